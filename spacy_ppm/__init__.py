@@ -1,0 +1,1 @@
+"""Turn messy lists into fields, from a table of known values alone."""

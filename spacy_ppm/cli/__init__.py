@@ -1,0 +1,1 @@
+"""The `spacy ppm` commands: arguments, progress and messages."""

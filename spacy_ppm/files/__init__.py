@@ -1,0 +1,1 @@
+"""Read KBs, lists and forms; write tables, pages and forms."""

@@ -1,0 +1,30 @@
+"""Compile inner loops with numba, once per install, and say so."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def jit(function: Function) -> Function:
+    """numba keeps the result beside the source, or in the user's cache if that is read-only."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+class _CompileNotice(event.Listener):
+    said = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        if not self.said and compiling.data["dispatcher"].__module__.startswith(__package__):
+            self.said = True
+            print("spacy_ppm is compiling its inner loops, once per install.", file=sys.stderr)
+
+    def on_end(self, compiled: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,1 @@
+"""The mathematics, on arrays. Nothing here imports spaCy or opens a file."""

@@ -1,0 +1,1 @@
+"""The spaCy components: Docs in, arrays to the models, spans out."""

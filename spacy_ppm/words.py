@@ -1,0 +1,124 @@
+"""Cut a batch of texts into words: runs of letters or of digits, folded for case and accents."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from .characters import (
+    CODE_BITS,
+    DIGIT,
+    FOLDS,
+    FRACTION,
+    KINDS,
+    LOWER,
+    MARK,
+    NEWLINE,
+    SYLLABLE,
+    UNCASED,
+    UPPER,
+    encode,
+)
+from .jit import jit
+
+# Texts are joined by a character that is neither a space nor part of a word.
+JOINER = "\0"
+
+(
+    LOWERCASE,
+    LOWER_LETTER,
+    CAPITALIZED,
+    CAPITAL_LETTER,
+    UPPERCASE,
+    MIXED_CASE,
+    CASELESS,
+    NUMBER,
+) = range(8)
+
+_FNV_PRIME = 0x100000001B3
+_FNV_START = 0x4BF29CE484222325
+_HYPHEN = ord("-")
+
+
+class Words(NamedTuple):
+    """Text `i` starts at `text_starts[i]` in `codes` and owns words `offsets[i]:offsets[i + 1]`."""
+
+    codes: np.ndarray  # the code points of the joined texts
+    text_starts: np.ndarray  # one more than there are texts
+    offsets: np.ndarray  # likewise
+    starts: np.ndarray  # per word, in `codes`
+    ends: np.ndarray
+    keys: np.ndarray  # an int64 hash of the folded word, never 0
+    shapes: np.ndarray  # LOWERCASE to NUMBER
+
+
+def join(texts: Sequence[str]) -> str:
+    return JOINER.join(texts) + JOINER
+
+
+def scan(texts: Sequence[str]) -> Words:
+    codes = encode(join(texts))
+    text_starts = np.array([0, *accumulate(len(text) + 1 for text in texts)], np.int64)
+    offsets = np.zeros(len(text_starts), np.int64)
+    # Room for the most words there can be: memory that is never written costs nothing.
+    table = np.empty((4, len(codes)), np.int64)
+    count = _scan(codes, text_starts, KINDS, FOLDS, offsets, table)
+    return Words(codes, text_starts, offsets, *table[:, :count])
+
+
+@jit
+def _scan(
+    codes: np.ndarray,
+    text_starts: np.ndarray,
+    kinds: np.ndarray,
+    folds: np.ndarray,
+    offsets: np.ndarray,
+    table: np.ndarray,
+) -> int:
+    count = 0
+    for text in range(len(text_starts) - 1):
+        at, stop = text_starts[text], text_starts[text + 1] - 1
+        while at < stop:
+            first = kinds[codes[at]]
+            if first > FRACTION:
+                at += 1
+                continue
+            start, key, lower, upper = at, _FNV_START, 0, 0
+            while at < stop:
+                kind = kinds[codes[at]]
+                if at == start or kind == MARK or kind == first == DIGIT:
+                    pass
+                elif first > UNCASED:
+                    break
+                elif kind > UNCASED:
+                    # A word hyphenated at the end of a line goes on in the next.
+                    after = at + 1
+                    while codes[at] == _HYPHEN and kinds[codes[after]] == NEWLINE:
+                        after += 1
+                    if after == at + 1 or kinds[codes[after]] != LOWER:
+                        break
+                    at = after
+                    continue
+                folded = folds[codes[at]]
+                while folded:
+                    key = (key ^ (folded & (1 << CODE_BITS) - 1)) * _FNV_PRIME
+                    folded >>= CODE_BITS
+                lower += kind == LOWER
+                upper += kind == UPPER
+                at += 1
+            if first in (DIGIT, FRACTION):
+                shape = NUMBER
+            elif first == SYLLABLE or lower + upper == 0:
+                shape = CASELESS
+            elif upper == 0:
+                shape = LOWERCASE if lower > 1 else LOWER_LETTER
+            elif lower == 0:
+                shape = UPPERCASE if upper > 1 else CAPITAL_LETTER
+            else:
+                shape = CAPITALIZED if first == UPPER and upper == 1 else MIXED_CASE
+            table[0, count], table[1, count] = start, at
+            table[2, count], table[3, count] = key or 1, shape
+            count += 1
+        offsets[text + 1] = count
+    return count
