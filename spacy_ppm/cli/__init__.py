@@ -1,1 +1,15 @@
-"""The `spacy ppm` commands: arguments, progress and messages."""
+"""The `spacy ppm` commands: arguments, progress and messages.
+
+Every `spacy` command imports this package, so the commands import the models only when they run.
+"""
+
+import typer
+from spacy.cli import app as spacy_app
+
+app = typer.Typer(
+    name="ppm",
+    help="Turn messy lists into fields, from a table of known values alone.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+spacy_app.add_typer(app)

@@ -1,0 +1,81 @@
+"""What the commands say, always on standard error, and how they end."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import NoReturn, ParamSpec
+
+import typer
+from tqdm import tqdm
+
+from ..errors import PPMError
+
+Arguments = ParamSpec("Arguments")
+
+
+def say(message: str) -> None:
+    """One line, above the progress bar if there is one. Users' text can't steer the terminal."""
+    line = "".join(char if char.isprintable() else " " for char in message)
+    tqdm.write(line, file=sys.stderr)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def progress(unit: str, *, hide: bool = False) -> tqdm:
+    """A bar that shows only on a terminal, and leaves nothing behind."""
+    return tqdm(
+        unit=f" {unit}",
+        unit_scale=True,
+        file=sys.stderr,
+        disable=hide or not sys.stderr.isatty(),
+        leave=False,
+    )
+
+
+def plain_errors(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """End a command that can't go on with one sentence and an exit code."""
+
+    @wraps(command)
+    def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        try:
+            with _stopping_cleanly():
+                command(*args, **kwargs)
+        except BrokenPipeError:
+            # The reader has seen enough. Python would complain when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except PPMError as error:
+            _fail(str(error))
+        except OSError as error:
+            place = f": {error.filename}" if error.filename else ""
+            _fail(f"{error.strerror or error}{place}.")
+        except MemoryError:
+            _fail("The memory ran out: try a smaller --window, or fewer --workers.")
+        except KeyboardInterrupt:
+            say("Interrupted.")
+            raise typer.Exit(130) from None
+
+    return run
+
+
+def _fail(message: str) -> NoReturn:
+    say(f"Error: {message}")
+    raise typer.Exit(1)
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """Treat `kill` as Ctrl-C, so that drafts are removed and workers stopped."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,86 @@
+"""Arguments and options that several commands share. Each defaults to None or False."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Kb = Annotated[
+    list[str] | None,
+    Option(
+        "--kb",
+        "-k",
+        metavar="KB",
+        help="Known values: a table, a bibliography, a folder, or one of the starters citations, "
+        "addresses and ingredients. Repeat it to merge several.",
+    ),
+]
+Use = Annotated[
+    list[str] | None,
+    Option(
+        "--use",
+        metavar="COLUMNS",
+        help="Use only these columns of the KB, as in name,city. FIELD=COLUMN renames one, and "
+        "FIELD=A+B joins several.",
+    ),
+]
+Rename = Annotated[
+    list[str] | None,
+    Option(
+        "--rename",
+        metavar="FIELD=COLUMN",
+        help="Rename a column of the KB, or join several (name=first+last), and keep the others.",
+    ),
+]
+Drop = Annotated[
+    list[str] | None,
+    Option("--drop", metavar="COLUMNS", help="Leave out these columns of the KB."),
+]
+Model = Annotated[
+    str | None,
+    Option("--model", "-m", metavar="MODEL", help="A saved or installed pipeline, for a KB."),
+]
+Column = Annotated[
+    str | None,
+    Option("--column", "-c", metavar="NAME", help="In a table, the column that holds the text."),
+]
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Write this file. Its extension is its format."),
+]
+To = Annotated[
+    str | None,
+    Option("--to", "-t", metavar="EXT", help="The output's format, such as csv or jsonl."),
+]
+Examples = Annotated[
+    list[Path] | None,
+    Option("--examples", metavar="FILE", help="Corrected lines, as the report downloads them."),
+]
+Split = Annotated[bool, Option("--split", help="Find the records in running or hard-wrapped text.")]
+Method = Annotated[
+    str | None, Option("--method", metavar="NAME", help="joint (the default) or published.")
+]
+Kernel = Annotated[
+    str | None,
+    Option(
+        "--kernel",
+        metavar="NAME",
+        help="gaussian (the default), triangle, cosine, circle or rectangle.",
+    ),
+]
+Sigma = Annotated[
+    float | None,
+    Option("--sigma", metavar="N", help="The kernel's width. By default the list decides."),
+]
+Window = Annotated[
+    int | None, Option("--window", metavar="N", help="How many lines are learned together.")
+]
+Formats = Annotated[
+    list[str] | None,
+    Option(
+        "--format",
+        metavar="FIELD=RULE",
+        help="Give a field a format rule, by name or as a regex. FIELD= takes its rule away.",
+    ),
+]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Say only warnings and errors.")]

@@ -1,0 +1,25 @@
+"""One record a line, as `spacy_ppm.extract` gives it, after the input's other columns."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .rows import Row, Writer, to_json, utf8
+
+# JSON allows these in a string, but many readers take them for the end of the line.
+_LINE_ENDS = {"\x85": r"\u0085", "\u2028": r"\u2028", "\u2029": r"\u2029"}
+
+
+class JsonlWriter(Writer):
+    def render(self, rows: Sequence[Row]) -> bytes:
+        keys = ["text", "fields", *self.columns.details]
+        names = dict(zip(keys, self.columns.beside_kept(keys), strict=True))
+
+        def merge(row: Row) -> Mapping[str, Any]:
+            kept = dict(zip(self.columns.kept, row.kept, strict=True))
+            return kept | {names.get(key, key): value for key, value in row.record.items()}
+
+        items = map(merge, rows) if self.columns.kept else (row.record for row in rows)
+        lines = "".join([to_json(item) + "\n" for item in items])
+        for line_end, escape in _LINE_ENDS.items():
+            lines = lines.replace(line_end, escape)
+        return utf8(lines)

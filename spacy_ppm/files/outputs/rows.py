@@ -1,0 +1,76 @@
+"""What every writer is given: rows, and the columns that they may have."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, BinaryIO, NamedTuple
+
+to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
+
+
+class Row(NamedTuple):
+    record: Mapping[str, Any]  # "text", "fields", and any of `Columns.details`
+    kept: Sequence[Any] = ()  # a cell for each of `Columns.kept`
+
+
+@dataclass(frozen=True)
+class Columns:
+    fields: tuple[str, ...]
+    kept: tuple[str, ...] = ()  # the input's other columns
+    details: tuple[str, ...] = ("rest", "confidence", "error")
+
+    @cached_property
+    def header(self) -> list[str]:
+        """The kept columns, the text, the fields and the details, each with a name of its own."""
+        own = self.beside_kept(["text", *self.details, *self.fields])
+        first_field = 1 + len(self.details)
+        return [*self.kept, own[0], *own[first_field:], *own[1:first_field]]
+
+    def beside_kept(self, names: Iterable[str]) -> list[str]:
+        """The input's columns keep their names, so one of ours that is taken gets a prefix."""
+        taken = {name.casefold() for name in self.kept}
+        free = []
+        for name in names:
+            while name.casefold() in taken:
+                name = f"ppm_{name}"
+            taken.add(name.casefold())
+            free.append(name)
+        return free
+
+    def cells(self, row: Row) -> list[Any]:
+        """A string, a number or None for each name in the header."""
+        record, kept = row
+        values = map(record["fields"].get, self.fields)
+        cells = (*kept, record["text"], *values, *map(record.get, self.details))
+        return [flatten(cell) if isinstance(cell, (list, dict)) else cell for cell in cells]
+
+
+def flatten(value: Any) -> str:
+    """Several values in one cell."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "; ".join(value)
+    return to_json(value)
+
+
+def utf8(text: str) -> bytes:
+    """Half of a surrogate pair, which JSON input can hold, is written as its escape."""
+    return text.encode("utf-8", "backslashreplace")
+
+
+class Writer(ABC):
+    """Any process can `render` some rows; one process then writes the chunks in order."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+
+    @abstractmethod
+    def render(self, rows: Sequence[Row]) -> Any: ...
+
+    def write(self, chunks: Iterable[Any], stream: BinaryIO) -> None:
+        for chunk in chunks:
+            stream.write(chunk)
+            stream.flush()
