@@ -38,6 +38,8 @@ JOINER = "\0"
 
 _FNV_PRIME = 0x100000001B3
 _FNV_START = 0x4BF29CE484222325
+# An odd multiplier that carries every bit of a key into its top bits.
+SCRAMBLE = 0x2545F4914F6CDD1D
 _HYPHEN = ord("-")
 
 
@@ -118,7 +120,7 @@ def _scan(
             else:
                 shape = CAPITALIZED if first == UPPER and upper == 1 else MIXED_CASE
             table[0, count], table[1, count] = start, at
-            table[2, count], table[3, count] = key or 1, shape
+            table[2, count], table[3, count] = key * SCRAMBLE or 1, shape
             count += 1
         offsets[text + 1] = count
     return count
