@@ -1,0 +1,1 @@
+"""What the components, `extract` and the commands share. Nothing here imports spaCy."""

@@ -1,0 +1,173 @@
+"""What the refiner owns: the settings, the examples and the fitted layout."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import asdict
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ..errors import PPMError
+from ..models.kernels import propagate
+from ..models.method import Layout, Method, Settings, State
+from .corrections import digest, read_example
+from .knowledge import Knowledge
+from .lines import Line, Mark
+from .once import BUILDING
+from .results import Labelled, finish, prepare
+from .windows import BATCH_LINES, WINDOW_LINES, Window, cut, cut_windows, sample
+
+EVIDENCE = ("sequence", "position")
+
+
+class Labeller:
+    """Labels lines by the layout it was fitted to or, until then, by that of their own window."""
+
+    def __init__(
+        self, knowledge: Knowledge, settings: Settings | None = None, window: int = WINDOW_LINES
+    ) -> None:
+        self.knowledge = knowledge
+        self.settings = settings or Settings()
+        self.window = window
+        _check(self.settings, window)
+        self._lessons: State | None = None
+        self._corrected: dict[bytes, Sequence[Mark]] = {}
+        self._corrected_labels: list[str] = []
+        # What `fit` learned from, to learn again when the KB or the examples change. Never saved.
+        self._sample: list[Line] | None = None
+        self._loaded: State | None = None  # a saved layout, and the labels it was fitted with
+        self._layout: tuple[Method, Layout] | None = None
+
+    @property
+    def is_fitted(self) -> bool:
+        return self._sample is not None or self._loaded is not None
+
+    @property
+    def layout(self) -> Layout:
+        """The fitted layout, or else what the KB and the examples tell alone."""
+        method = self.knowledge.method
+        if self._layout is None or self._layout[0] is not method:
+            with BUILDING:
+                if self._layout is None or self._layout[0] is not method:
+                    self._layout = method, self._restore() or self._learn(self._sample or [])
+        return self._layout[1]
+
+    def fit(self, texts: Iterable[str]) -> None:
+        """Learn one layout, from a sample if there is more than a window of lines, and keep it."""
+        self.knowledge.declare(self._corrected_labels)
+        lines = sample((Line(text) for text in texts if text.strip()), self.window)
+        if not lines:
+            raise PPMError("There is nothing to fit: give a list that has some lines with text.")
+        self._layout = self.knowledge.method, self._learn(lines)
+        self._sample, self._loaded = lines, None
+
+    def add_examples(self, examples: Iterable[Mapping[str, Any]]) -> None:
+        """Each is `{"text", "spans": [{"start", "end", "label"}]}`. A bad one stops them all."""
+        lines = [read_example(example, number) for number, example in enumerate(examples, 1)]
+        if not lines:
+            return
+        typed = [pin.label for line in lines for pin in line.pins if pin.label]
+        labels = list(dict.fromkeys([*self._corrected_labels, *typed]))
+        # A loaded layout can't take in new fields: they wait for the next `fit`.
+        knowledge = copy(self.knowledge) if self._loaded else self.knowledge
+        knowledge.declare(labels)
+        examples_batch, _ = prepare(lines, knowledge.labels, self.settings.split)
+        self._lessons = knowledge.method.study(examples_batch, self._lessons)
+        names = {label.casefold(): label for label in knowledge.labels} | {"": ""}
+        for text, pins, _ in lines:
+            self._corrected[digest(text)] = [
+                pin._replace(label=names[pin.label.casefold()]) for pin in pins
+            ]
+        self._corrected_labels, self._layout = labels, None
+
+    def windows(
+        self, lines: Iterable[str | Line], batch_size: int = BATCH_LINES
+    ) -> Iterator[Window]:
+        """The units of work. Fitted, they are only as long as a batch, since nothing is learned."""
+        lines = (Line(line) if isinstance(line, str) else line for line in lines)
+        if self.is_fitted:
+            return map(Window, cut(lines, batch_size))
+        return cut_windows(lines, self.window)
+
+    def run(self, window: Window) -> Iterator[Labelled]:
+        """The window's results, a batch at a time."""
+        layout = self.layout if self.is_fitted else self._learn([*window.borrowed, *window.lines])
+        for lines in cut(window.lines):
+            yield self.label(lines, layout)
+
+    def stream(self, lines: Iterable[str | Line]) -> Iterator[Labelled]:
+        return chain.from_iterable(map(self.run, self.windows(lines)))
+
+    def label(self, lines: Sequence[Line], layout: Layout) -> Labelled:
+        knowledge = self.knowledge
+        lines = self._with_corrections(lines)
+        batch, errors = prepare(lines, knowledge.labels, self.settings.split)
+        return finish(
+            knowledge, lines, batch, knowledge.method.label(batch, layout), errors, layout
+        )
+
+    def to_state(self) -> State:
+        fitted = self._loaded
+        if self._sample is not None:
+            fitted = {"layout": self.layout.to_state(), "labels": list(self.knowledge.labels)}
+        return {
+            "settings": asdict(self.settings),
+            "window": self.window,
+            "lessons": self._lessons,
+            "corrected": [[key, list(map(list, pins))] for key, pins in self._corrected.items()],
+            "corrected_labels": self._corrected_labels,
+            "fitted": fitted,
+        }
+
+    def load_state(self, state: State) -> None:
+        settings = state["settings"]
+        self.settings = Settings(**{**settings, "evidence": tuple(settings["evidence"])})
+        self.window = state["window"]
+        self._lessons = state["lessons"]
+        self._corrected = {key: [Mark(*pin) for pin in pins] for key, pins in state["corrected"]}
+        self._corrected_labels = state["corrected_labels"]
+        self._sample, self._loaded, self._layout = None, state["fitted"], None
+
+    def __getstate__(self) -> State:
+        return {"knowledge": self.knowledge, **self.to_state()}
+
+    def __setstate__(self, state: State) -> None:
+        self.knowledge = state["knowledge"]
+        self.load_state(state)
+
+    def _learn(self, lines: Sequence[Line]) -> Layout:
+        knowledge = self.knowledge
+        batch, _ = prepare(self._with_corrections(lines), knowledge.labels, self.settings.split)
+        return knowledge.method.learn(batch, self.settings, self._lessons)
+
+    def _restore(self) -> Layout | None:
+        if self._loaded is None:
+            return None
+        if tuple(self._loaded["labels"]) != self.knowledge.labels:
+            raise PPMError(
+                "The KB's fields have changed since this model was fitted: fit it again."
+            )
+        return self.knowledge.method.layout_from_state(self._loaded["layout"])
+
+    def _with_corrections(self, lines: Sequence[Line]) -> Sequence[Line]:
+        """A corrected line is pinned whole, unless it comes with pins of its own."""
+        if not self._corrected:
+            return lines
+        found = (self._corrected.get(digest(line.text)) for line in lines)
+        return [
+            line._replace(pins=pins) if pins and not line.pins else line
+            for line, pins in zip(lines, found, strict=True)
+        ]
+
+
+def _check(settings: Settings, window: int) -> None:
+    propagate(np.zeros((1, 1)), settings.kernel, 0)  # refuses an unknown kernel
+    if settings.sigma is not None and not 0 <= settings.sigma < float("inf"):
+        raise PPMError(
+            f"Sigma can't be {settings.sigma}: give a number from 0 up, or leave it out."
+        )
+    if unknown := [name for name in settings.evidence if name not in EVIDENCE]:
+        raise PPMError(f"There is no evidence called {unknown[0]!r}: choose sequence or position.")
+    if window < 1:
+        raise PPMError(f"A window can't hold {window} lines: give a number from 1 up.")

@@ -1,0 +1,49 @@
+"""A text with what is already marked in it, and the way from such marks to arrays."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..spans import NO_FIELD, Span, Spans
+
+
+class Mark(NamedTuple):
+    """A span whose label is a name. The empty name marks words that belong to no field."""
+
+    start: int
+    end: int
+    label: str = ""
+    score: float = 1.0
+    opens_record: bool = False
+
+
+class Line(NamedTuple):
+    text: str
+    pins: Sequence[Mark] = ()  # in order, never overlapping
+    earlier: Sequence[Mark] | None = None  # the spans of the stage before
+
+
+def to_spans(rows: Iterable[Sequence[Mark]], labels: Sequence[str]) -> Spans:
+    """A label finds its field whatever its case, and is NO_FIELD if there is none."""
+    folded = {label.casefold(): field for field, label in enumerate(labels)}
+    exact = {label: field for field, label in enumerate(labels)}
+    return Spans.from_rows(
+        [
+            Span(start, end, exact.get(label, folded.get(label.casefold(), NO_FIELD)), *more)
+            for start, end, label, *more in row
+        ]
+        for row in rows
+    )
+
+
+def unmarked(text: str, marks: Sequence[Mark]) -> Iterator[tuple[int, int]]:
+    """Between the marks, each stretch from its first word to its last."""
+    from ..words import scan
+
+    starts = [0, *(mark.end for mark in marks)]
+    ends = [*(mark.start for mark in marks), len(text)]
+    words = scan([text[start:end] for start, end in zip(starts, ends, strict=True)])
+    for gap, start in enumerate(starts):
+        first, after = words.offsets[gap : gap + 2]
+        if first < after:
+            shift = start - words.text_starts[gap]
+            yield int(words.starts[first] + shift), int(words.ends[after - 1] + shift)
