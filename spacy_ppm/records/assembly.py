@@ -1,0 +1,181 @@
+"""Put records together from texts and their final spans. Nothing here needs the KB."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from math import prod
+from typing import Any, TypedDict
+
+import numpy as np
+
+from ..characters import FRACTION, KINDS, MARK, SYMBOL
+from ..jit import jit
+from ..spans import NO_FIELD, Span, Spans
+from .edges import CLOSES, LAST_ROLE, OPENS, ROLES, lay_out
+from .values import Style, make_reader, tidy, unwrap
+
+Value = str | list[str]
+
+# A line of words in which no field was found is worth a look, however sure the method is.
+_NOTHING_FOUND = 0.25
+_BLANK = ord(" ")
+
+
+class Record(TypedDict):
+    text: str
+    fields: dict[str, Value]
+    rest: str
+    confidence: float
+
+
+def confidence(fields: Sequence[int], scores: Sequence[float]) -> float:
+    """The chance that a whole line is right, from all its spans, those of NO_FIELD included."""
+    return prod(scores, start=_NOTHING_FOUND if fields and max(fields) == NO_FIELD else 1.0)
+
+
+def write_styles(styles: Mapping[str, Style]) -> str:
+    """One short string, so that every Doc can share it and carry it through a DocBin."""
+    special = {name: style for name, style in styles.items() if style != Style()}
+    return json.dumps(special, ensure_ascii=False, separators=(",", ":"))
+
+
+@lru_cache(maxsize=32)
+def _readers(styles: str) -> dict[str, Callable[[str], Value]]:
+    return {
+        name: make_reader(Style(kind, tuple(cues), tuple(inner)))
+        for name, (kind, cues, inner) in json.loads(styles).items()
+    }
+
+
+def build_records(
+    texts: Sequence[str], spans: Spans, labels: Sequence[str], styles: str
+) -> list[Record]:
+    codes, text_starts = lay_out(texts)
+    untidy, has_rest = np.zeros(len(spans.starts), np.bool_), np.zeros(len(texts), np.bool_)
+    _inspect(codes, KINDS, ROLES, text_starts, *spans[:4], untidy, has_rest)
+    offsets, starts, ends, fields, scores = (column.tolist() for column in spans[:5])
+    readers = list(map(_readers(styles).get, labels))
+    is_untidy = untidy.tolist()
+
+    records: list[Record] = []
+    for text, first, last, rest in zip(
+        texts, offsets, offsets[1:], has_rest.tolist(), strict=False
+    ):
+        values: dict[str, Any] = {}
+        for i in range(first, last):
+            field = fields[i]
+            if field == NO_FIELD:
+                continue
+            value: Any = text[starts[i] : ends[i]]
+            if is_untidy[i]:
+                value = unwrap(value) or value
+            if read := readers[field]:
+                value = read(value)
+            label = labels[field]
+            if label in values:
+                value = values[label] + ("; " + value if isinstance(value, str) else value)
+            values[label] = value
+        own = fields[first:last]
+        records.append(
+            {
+                "text": text,
+                "fields": values,
+                "rest": _rest(text, starts[first:last], ends[first:last], own) if rest else "",
+                "confidence": confidence(own, scores[first:last]),
+            }
+        )
+    return records
+
+
+def read_record(
+    text: str, spans: Iterable[tuple[int, int, str]], attrs: Mapping[str, Any]
+) -> Record:
+    """The record of a span group, as it now is: `spans` are its (start, end, label) triples.
+
+    The confidence remains the model's. Spans that a user made from scratch are taken as certain.
+    """
+    labels: dict[str, int] = {}
+    row = [
+        Span(a, b, labels.setdefault(label, len(labels))) for a, b, label in sorted(spans) if a < b
+    ]
+    (record,) = build_records(
+        [text], Spans.from_rows([row]), [*labels], attrs.get("cleaning", "{}")
+    )
+    record["confidence"] = attrs.get("confidence", 1.0)
+    return record
+
+
+def split_records(texts: Sequence[str], spans: Spans) -> tuple[Spans, list[str], Spans]:
+    """Cut running texts at `opens_record`: each record's bounds, its text and its own spans.
+
+    The bounds are scored with the record's confidence. They take in the punctuation that clings
+    to the record's first and last span, such as its final full stop.
+    """
+    bounds, pieces, rows = [], [], []
+    for text, row in zip(texts, spans.rows(), strict=True):
+        cuts = [i for i, span in enumerate(row) if span.opens_record or i == 0] + [len(row)]
+        found, end = [], 0
+        for first, last in zip(cuts, cuts[1:], strict=False):
+            low, high = end, row[last].start if last < len(row) else len(text)
+            start, end = row[first].start, row[last - 1].end
+            while start > low and not text[start - 1].isspace():
+                start -= 1
+            while (
+                end < high
+                and not text[end].isspace()
+                and not ROLES[min(ord(text[end]), LAST_ROLE)] & OPENS
+            ):
+                end += 1
+            own = [Span(a - start, b - start, *more) for a, b, *more in row[first:last]]
+            score = confidence([span.field for span in own], [span.score for span in own])
+            found.append(Span(start, end, NO_FIELD, score, True))
+            pieces.append(text[start:end])
+            rows.append(own)
+        bounds.append(found)
+    return Spans.from_rows(bounds), pieces, Spans.from_rows(rows)
+
+
+def _rest(text: str, starts: list[int], ends: list[int], fields: list[int]) -> str:
+    gaps, at = [], 0
+    for start, end, field in zip(starts, ends, fields, strict=True):
+        if field != NO_FIELD:
+            gaps.append(text[at:start])
+            at = max(at, end)
+    gaps.append(text[at:])
+    return " ".join([tidy(gap) for gap in gaps if any(map(str.isalnum, gap))])
+
+
+@jit
+def _inspect(
+    codes: np.ndarray,
+    kinds: np.ndarray,
+    roles: np.ndarray,
+    text_starts: np.ndarray,
+    offsets: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    fields: np.ndarray,
+    untidy: np.ndarray,
+    has_rest: np.ndarray,
+) -> None:
+    """Mark the few spans that need tidying and the texts with words outside every field."""
+    for text in range(len(has_rest)):
+        base = covered = text_starts[text]
+        for i in range(offsets[text], offsets[text + 1] + 1):
+            start = end = text_starts[text + 1] - 1
+            if i < offsets[text + 1]:
+                if fields[i] == NO_FIELD:
+                    continue
+                start, end = base + starts[i], base + ends[i]
+                depth, odd = 0, kinds[codes[start]] > MARK
+                for at in range(start, end):
+                    if kinds[codes[at]] == SYMBOL:
+                        role = roles[min(codes[at], LAST_ROLE)]
+                        depth += (role & OPENS != 0) - (role & CLOSES != 0)
+                        odd |= depth < 0
+                    elif kinds[codes[at]] >= MARK:
+                        odd |= codes[at] != _BLANK or codes[at + 1] == _BLANK
+                untidy[i] = odd or depth != 0 or kinds[codes[end - 1]] > MARK
+            for at in range(covered, start):
+                has_rest[text] |= kinds[codes[at]] <= FRACTION
+            covered = max(covered, end)

@@ -1,0 +1,277 @@
+"""Widen spans from the edges of their words to the field as it is written."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from ..characters import DIGIT, FOLDS, FRACTION, KINDS, LOWER, MARK, SPACE, UNCASED, UPPER, encode
+from ..jit import jit
+from ..spans import NO_FIELD, Spans
+from ..words import join
+
+OPENERS, CLOSERS = "([{（［｛【〔", ")]}）］｝】〕"
+_CURRENCIES = "$¢£¤¥֏฿＄￡￥" + "".join(map(chr, range(0x20A0, 0x20C1)))
+
+# What a symbol can do, whatever the field.
+OPENS, CLOSES, _QUOTES, _SINGLE, _LEADS, _TRAILS, _UNIT, _PAUSES = (1 << bit for bit in range(8))
+LAST_ROLE = 0xFFFF
+ROLES = np.zeros(LAST_ROLE + 1, np.uint8)
+for _role, _symbols in {
+    OPENS: OPENERS + "«「『《",
+    CLOSES: CLOSERS + "»」』》",
+    _QUOTES: "\"“”„'‘’‚`",
+    _SINGLE: "'‘’‚`",
+    _LEADS: "#№§@+±~≈≤≥−¿¡〒" + _CURRENCIES,
+    _TRAILS: "%‰°℃℉*★☆+#?!？！™®′″" + _CURRENCIES,
+    _UNIT: "%‰" + _CURRENCIES,  # may stand a space away from its number
+    _PAUSES: ",;:",
+}.items():
+    ROLES[list(map(ord, _symbols))] |= _role
+
+# What the lexicon can say of a word or symbol in a field.
+LEADING, TRAILING, ABBREVIATION, CLIPPED, HAS_NAMES = range(5)
+_FACTS = 5
+
+_DOT, _S = map(ord, ".s")
+_QUOTE_REACH = 400  # how far back to look for the quote that a later one closes
+
+
+def make_lexicon(entries: Sequence[tuple[int, int, str]]) -> np.ndarray:
+    """The sorted hashes of (field, fact, word) entries."""
+    codes = encode(join([word for _, _, word in entries]))
+    keys, start = [], 0
+    for field, fact, word in entries:
+        keys.append(_key(codes, FOLDS, field, fact, start, start + len(word)))
+        start += len(word) + 1
+    return np.unique(np.array(keys, np.int64))
+
+
+def lay_out(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The code points of the joined texts, and where each text starts among them."""
+    return encode(join(texts)), np.array([0, *accumulate([len(t) + 1 for t in texts])], np.int64)
+
+
+def widen(texts: Sequence[str], spans: Spans, pins: Spans | None, lexicon: np.ndarray) -> Spans:
+    codes, text_starts = lay_out(texts)
+    offsets, starts, ends, fields, scores, opens_record = spans
+    free = fields
+    if pins is not None:
+        ours, pinned = (
+            s.starts + text_starts[:-1].repeat(np.diff(s.offsets)) for s in (spans, pins)
+        )
+        free = np.where(np.isin(ours, pinned), NO_FIELD, fields)
+    starts, ends = starts.copy(), ends.copy()
+    _widen(
+        codes, KINDS, FOLDS, ROLES, lexicon, text_starts, offsets, starts, ends, free, opens_record
+    )
+    return Spans(offsets, starts, ends, fields, scores, opens_record)
+
+
+@jit
+def _widen(
+    codes: np.ndarray,
+    kinds: np.ndarray,
+    folds: np.ndarray,
+    roles: np.ndarray,
+    lexicon: np.ndarray,
+    text_starts: np.ndarray,
+    offsets: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    fields: np.ndarray,
+    opens_record: np.ndarray,
+) -> None:
+    """A span grows only into the gap `low:high` between its neighbours."""
+    for text in range(len(offsets) - 1):
+        base, last = text_starts[text], offsets[text + 1] - 1
+        low, stops_divide = base, False
+        for i in range(offsets[text], last + 1):
+            start, end, field = base + starts[i], base + ends[i], fields[i]
+            high = base + starts[i + 1] if i < last else text_starts[text + 1] - 1
+            stops_divide &= not opens_record[i]
+            if field != NO_FIELD:
+                start, end = _balance(codes, kinds, roles, low, start, end, high)
+                start, end = _take_symbols(
+                    codes, kinds, folds, roles, lexicon, field, base, low, start, end, high
+                )
+            if end < high and codes[end] == _DOT:
+                if field != NO_FIELD and _keeps_stop(
+                    codes, kinds, folds, roles, lexicon, field, start, end, stops_divide
+                ):
+                    end += 1
+                    stops_divide |= _knows(lexicon, _key(codes, folds, field, HAS_NAMES, end, end))
+                else:
+                    stops_divide = True
+            starts[i], ends[i], low = start - base, end - base, end
+
+
+@jit
+def _balance(
+    codes: np.ndarray,
+    kinds: np.ndarray,
+    roles: np.ndarray,
+    low: int,
+    start: int,
+    end: int,
+    high: int,
+) -> tuple[int, int]:
+    """Take the partners of the span's unpaired brackets, then those of its quotes."""
+    for quotes in range(2):
+        unopened = unclosed = 0
+        for at in range(start, end):
+            role = roles[min(codes[at], LAST_ROLE)]
+            if role & (_QUOTES if quotes else OPENS | CLOSES):
+                side = _quote_side(codes, kinds, at) if quotes else role & (OPENS | CLOSES)
+                if side == OPENS:
+                    unclosed += not (role & _SINGLE and kinds[codes[at + 1]] == DIGIT)  # '90
+                elif side == CLOSES and unclosed:
+                    unclosed -= 1
+                elif side == CLOSES:
+                    unopened += not (role & _SINGLE and codes[at - 1] == _S)  # the users' guide
+        at = start
+        while unopened and at > low and kinds[codes[at - 1]] > MARK:
+            at -= 1
+            if roles[min(codes[at], LAST_ROLE)] & (_QUOTES if quotes else OPENS):
+                start, unopened = at, unopened - 1
+        at = end
+        while unclosed and at < high and kinds[codes[at]] > MARK:
+            at += 1
+            if roles[min(codes[at - 1], LAST_ROLE)] & (_QUOTES if quotes else CLOSES):
+                end, unclosed = at, unclosed - 1
+    return start, end
+
+
+@jit
+def _quote_side(codes: np.ndarray, kinds: np.ndarray, at: int) -> int:
+    """Told by what stands around it, since languages disagree on the shapes. 0: an apostrophe."""
+    before, after = kinds[codes[at - 1]], kinds[codes[at + 1]]
+    if after <= FRACTION:
+        return OPENS if before > MARK else 0
+    return OPENS if before == SPACE or codes[at - 1] == 0 else CLOSES
+
+
+@jit
+def _take_symbols(
+    codes: np.ndarray,
+    kinds: np.ndarray,
+    folds: np.ndarray,
+    roles: np.ndarray,
+    lexicon: np.ndarray,
+    field: int,
+    base: int,
+    low: int,
+    start: int,
+    end: int,
+    high: int,
+) -> tuple[int, int]:
+    """As in "$35", ".5", "C++", "12 €" and '4"', and whatever the field's own values show."""
+    while start > low:
+        spaced = kinds[codes[start - 1]] == SPACE and kinds[codes[start]] == DIGIT
+        at = start - 1 - spaced
+        if at < low or kinds[codes[at]] < SPACE:
+            break
+        role, before = roles[min(codes[at], LAST_ROLE)], kinds[codes[at - 1]]
+        if spaced:
+            takes = role & _UNIT != 0 and role & _LEADS != 0 and before != DIGIT
+        elif codes[at] == _DOT:
+            takes = kinds[codes[start]] == DIGIT and (before == SPACE or at == base)
+        elif role & _LEADS:
+            takes = before > MARK or (role & _TRAILS != 0 and kinds[codes[start]] == DIGIT)
+        else:
+            takes = before > MARK and _knows(lexicon, _key(codes, folds, field, LEADING, at, start))
+        if not takes:
+            break
+        start = at
+    while end < high:
+        after_number = DIGIT <= kinds[codes[end - 1]] <= FRACTION
+        at = end + (kinds[codes[end]] == SPACE and after_number)
+        if at == high or kinds[codes[at]] <= SPACE:
+            if at == end and kinds[codes[at]] == MARK:
+                end += 1
+                continue
+            break
+        role, after = roles[min(codes[at], LAST_ROLE)], kinds[codes[at + 1]]
+        if role & _QUOTES:
+            # Inches, feet or an apostrophe, unless a quote is open.
+            back = at - 1
+            while back >= max(base, at - _QUOTE_REACH) and not (
+                roles[min(codes[back], LAST_ROLE)] & _QUOTES and _quote_side(codes, kinds, back)
+            ):
+                back -= 1
+            takes = at == end and (after_number or role & _SINGLE != 0) and after > FRACTION
+            takes &= back < max(base, at - _QUOTE_REACH) or _quote_side(codes, kinds, back) != OPENS
+        elif role & _PAUSES or codes[at] == _DOT:
+            takes = False
+        elif role & _TRAILS and (at == end or role & _UNIT):
+            takes = not (role & _LEADS and after <= FRACTION)
+        else:
+            takes = (at == end or role & _TRAILS != 0) and after > FRACTION
+            takes &= _knows(lexicon, _key(codes, folds, field, TRAILING, at, at + 1))
+        if not takes:
+            break
+        end = at + 1
+    return start, end
+
+
+@jit
+def _keeps_stop(
+    codes: np.ndarray,
+    kinds: np.ndarray,
+    folds: np.ndarray,
+    roles: np.ndarray,
+    lexicon: np.ndarray,
+    field: int,
+    start: int,
+    end: int,
+    stops_divide: bool,
+) -> bool:
+    """Whether the full stop at `end` is part of the span's last word."""
+    word, letters = end, 0
+    while word > start and (kinds[codes[word - 1]] <= UNCASED or kinds[codes[word - 1]] == MARK):
+        word -= 1
+        letters += kinds[codes[word]] != MARK
+    if letters == 0 or codes[end + 1] == _DOT:
+        return False
+    if roles[min(codes[end + 1], LAST_ROLE)] & _PAUSES:  # no field ends in ".,"
+        return True
+    dotted = word > start and codes[word - 1] == _DOT
+    follows_stop = dotted or (word > start + 1 and codes[word - 2] == _DOT)
+    if letters == 1 and follows_stop:  # "J. R.", "L.A."
+        return True
+    has_names = _knows(lexicon, _key(codes, folds, field, HAS_NAMES, end, end))
+    if letters == 1 and has_names:  # an initial, unless the style is "Lee M, Ito K."
+        for at in range(start + 1, word - 1):
+            ends_capital = kinds[codes[at]] == UPPER and kinds[codes[at - 1]] != LOWER
+            if ends_capital and roles[min(codes[at + 1], LAST_ROLE)] & _PAUSES:
+                return False
+        return True
+    if _knows(lexicon, _key(codes, folds, field, ABBREVIATION, word, end)):
+        return True
+    if has_names:
+        return False
+    if dotted and letters <= 2 and kinds[codes[word]] == UPPER:  # "B.Sc."
+        return True
+    short = _knows(lexicon, _key(codes, folds, field, CLIPPED, word, end))
+    return short and (follows_stop or not stops_divide)
+
+
+@jit
+def _key(codes: np.ndarray, folds: np.ndarray, field: int, fact: int, start: int, end: int) -> int:
+    key = field * _FACTS + fact + 1
+    for at in range(start, end):
+        if folds[codes[at]]:
+            key = key * 0x100000001B3 ^ folds[codes[at]]
+    return key
+
+
+@jit
+def _knows(lexicon: np.ndarray, key: int) -> bool:
+    low, high = 0, len(lexicon)
+    while low < high:
+        middle = (low + high) >> 1
+        if lexicon[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return low < len(lexicon) and lexicon[low] == key

@@ -1,0 +1,139 @@
+"""Clean the text of one span: no cue words, no stray punctuation, lists split."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .edges import CLOSERS, OPENERS
+from .names import split_names
+
+SINGLE, ITEMS, NAMES = "single", "items", "names"
+
+SEPARATORS = " ,;:|/\\-–—·•、，。；："
+_BRACKET = re.compile(f"[{re.escape(OPENERS + CLOSERS)}]")
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d_])([-‐\xad])[\n\r\v\f\x85\u2028\u2029]+(?=(\w))")
+_BROKEN_AT_SIGN = re.compile(r"(?<=\S[-‐–/])[\n\r\v\f\x85\u2028\u2029]+")
+_LAST_WORD = re.compile(r"([-‐]?)([^\W\d_]*)$")
+_QUOTE_PAIRS = ('""', "“”", "„“", "''", "‘’", "«»", "「」")
+_FINAL_STOP = re.compile(r"(?:(?<=[\d)\]\"”])|(?<=[^\W\d_]{7}))\.$")
+
+
+class Style(NamedTuple):
+    """How the values of one field are cleaned."""
+
+    kind: str = SINGLE
+    cues: tuple[str, ...] = ()
+    inner: tuple[str, ...] = ()  # separators that occur inside one item, and so don't split
+
+
+def tidy(text: str) -> str:
+    """One line with single spaces, paired brackets, and no separators at the ends."""
+    if not text.isprintable():
+        text = _BROKEN_AT_SIGN.sub("", _BROKEN_WORD.sub(_mend_word, text)).replace("\xad", "")
+    text = " ".join(text.split())
+    if _BRACKET.search(text):
+        text = _drop_unpaired(text)
+    # A slash may end a URL, and a dash may be a minus sign.
+    start = len(text) - len(text.lstrip(SEPARATORS + "."))
+    if start and text[start - 1] in "-.–/" and text[start : start + 1].isalnum():
+        start -= start == 1 or text[start - 2] == " "
+    return text[start:] if "://" in text and text[-1] == "/" else text[start:].rstrip(SEPARATORS)
+
+
+def unwrap(text: str) -> str:
+    """`tidy`, and without what encloses or ends the whole field, as in "(1994)."."""
+    text = tidy(text)
+    for _ in range(3):
+        if text.endswith("."):
+            text = _FINAL_STOP.sub("", text)
+        if len(text) < 3 or text[0].isalnum():
+            break
+        ends, inside = text[0] + text[-1], text[1:-1]
+        quoted = ends in _QUOTE_PAIRS and not re.search(rf"[{ends}](?!\w)", inside)
+        bracketed = ends[0] in OPENERS and ends[1] in CLOSERS and _drop_unpaired(inside) == inside
+        if not (quoted or bracketed):
+            break
+        text = tidy(inside)
+    return text
+
+
+def make_reader(style: Style) -> Callable[[str], str | list[str]]:
+    """A function from a span's tidy text to its value, which is never empty."""
+    drop_cues = _cue_dropper(style.cues) if style.cues else str
+    if style.kind == SINGLE:
+        return drop_cues
+    split = split_names if style.kind == NAMES else _item_splitter(style.inner)
+    return lambda text: split(drop_cues(text)) or [text]
+
+
+def _mend_word(match: re.Match[str]) -> str:
+    """Keep the hyphen of "Navier-Stokes" and "state-of-the-art", but not that of "algo-rithm"."""
+    before = _LAST_WORD.search(match.string[max(match.start() - 30, 0) : match.start()])
+    assert before
+    compound = before[1] or len(before[2]) == 1 or not match[2].islower() or before[2].isupper()
+    return match[1] if compound else ""
+
+
+def _drop_unpaired(text: str) -> str:
+    unclosed, unopened = [], []
+    for match in _BRACKET.finditer(text):
+        if match[0] in OPENERS:
+            unclosed.append(match.start())
+        elif unclosed:
+            unclosed.pop()
+        else:
+            unopened.append(match.start())
+    if not (unopened or unclosed):
+        return text
+    cuts = [-1, *unopened, *unclosed, len(text)]
+    parts = (text[a + 1 : b].strip() for a, b in zip(cuts, cuts[1:], strict=False))
+    return " ".join(filter(None, parts)).replace(" ,", ",")
+
+
+def _cue_dropper(cues: tuple[str, ...]) -> Callable[[str], str]:
+    """A cue that is listed with a full stop needs it, or brackets: "Ed." but not "Ed Lee"."""
+
+    def either(words: list[str]) -> str:
+        forms = {unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")}
+        return "|".join(map(re.escape, sorted(forms, key=lambda w: (-len(w), w)))) or "(?!)"
+
+    bare = either([cue.rstrip(".") for cue in cues])
+    cue = either(list(cues))
+    closing = either([cue.rstrip(".") for cue in cues if cue not in ("in", "by")])
+    leading = re.compile(
+        rf"(?:(?:{cue}|\((?:{bare})\.?\))(?:[.:#]{{0,2}} ?: ?|[.,]? |\.(?=\d)|(?<=\w\w)(?=\d))"
+        r"(?:# ?)?){1,3}",
+        re.I,
+    ).match
+    # Matched on the last few characters only, which keeps it quick.
+    trailing = re.compile(
+        rf"(?:[,(\[] ?|(?<=[\d.]) |(?<=\w) (?=(?-i:[a-z])))(?:{closing})\.?[)\]]?$", re.I
+    )
+    endings = tuple({cue.rstrip(".")[-2:] for cue in cues})
+
+    def drop(text: str) -> str:
+        value = text
+        if match := leading(value):
+            value = value[match.end() :]
+        if value.rstrip(".)]").lower().endswith(endings) and (
+            match := trailing.search(value, max(len(value) - 20, 0))
+        ):
+            value = value[: match.start()].rstrip(SEPARATORS)
+        if value is text or (value[:1].isalnum() and value[-1] not in CLOSERS):
+            return value
+        value = unwrap(value)
+        return value if any(map(str.isalnum, value)) else text
+
+    return drop
+
+
+def _item_splitter(inner: tuple[str, ...]) -> Callable[[str], list[str]]:
+    marks = {",": r"(?<!\d),|,(?!\d)", " and ": " and ", " & ": " & "}
+    cuts = "|".join(["[;|、，；]", *(marks[mark] for mark in marks if mark not in inner)])
+    # Whatever is in brackets stays with its item.
+    item = re.compile(rf"(?:\([^()]{{0,200}}\)|(?!{cuts}).)+|{cuts}")
+    is_cut = re.compile(cuts).fullmatch
+    return lambda text: [
+        value for part in item.findall(text) if not is_cut(part) and (value := tidy(part))
+    ]
