@@ -43,7 +43,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """An empty folder that replaces `path`, with all it held, if the block ends without an error."""
+    """An empty folder that replaces `path` and all it held, if the block ends without error."""
     if path.exists() and not path.is_dir():
         raise PPMError(f"{path} is a file: give the name of a folder to write.")
     target, draft = _draft(path)
