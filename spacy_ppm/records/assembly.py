@@ -42,8 +42,8 @@ def write_styles(styles: Mapping[str, Style]) -> str:
 @lru_cache(maxsize=32)
 def _readers(styles: str) -> dict[str, Callable[[str], Value]]:
     return {
-        name: make_reader(Style(kind, tuple(cues), tuple(inner)))
-        for name, (kind, cues, inner) in json.loads(styles).items()
+        name: make_reader(Style(kind, *map(tuple, words)))
+        for name, (kind, *words) in json.loads(styles).items()
     }
 
 
@@ -94,13 +94,10 @@ def read_record(
 
     The confidence remains the model's. Spans that a user made from scratch are taken as certain.
     """
-    labels: dict[str, int] = {}
-    row = [
-        Span(a, b, labels.setdefault(label, len(labels))) for a, b, label in sorted(spans) if a < b
-    ]
-    (record,) = build_records(
-        [text], Spans.from_rows([row]), [*labels], attrs.get("cleaning", "{}")
-    )
+    kept = sorted(span for span in spans if span[0] < span[1] and span[2])
+    row = [Span(start, end, field) for field, (start, end, _) in enumerate(kept)]
+    labels, styles = [label for _, _, label in kept], attrs.get("cleaning", "{}")
+    (record,) = build_records([text], Spans.from_rows([row]), labels, styles)
     record["confidence"] = attrs.get("confidence", 1.0)
     return record
 

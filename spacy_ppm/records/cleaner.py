@@ -1,6 +1,7 @@
 """What a KB teaches about the edges and the values of its fields."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..kb import Field
 from ..spans import NO_FIELD, Spans
 from . import edges, habits
 from .assembly import Record, build_records, confidence, write_styles
+from .pins import insert_pins
 from .values import SINGLE, Style
 
 
@@ -29,21 +31,26 @@ class Cleaner:
         for number, label in enumerate(self.labels):
             field = fields.get(label, Field())
             values = habits.sample(field)
-            styles[label] = style = habits.learn_style(field, values, rules.get(label, ()))
+            styles[label] = style = habits.learn_style(label, field, values, rules.get(label, ()))
             entries += [(number, *entry) for entry in set(habits.learn_edges(values, style))]
         self.lists = tuple(label for label, style in styles.items() if style.kind != SINGLE)
         self._styles = write_styles(styles)
         self._lexicon = edges.make_lexicon(entries)
 
-    def widen(self, texts: Sequence[str], spans: Spans, pins: Spans | None = None) -> Spans:
-        """The fields as written. Spans of NO_FIELD, and those that are among `pins`, stay."""
-        return edges.widen(texts, spans, pins, self._lexicon)
+    def with_labels(self, labels: Sequence[str]) -> "Cleaner":
+        """A copy for labels that go on past this one's, as those of pins may."""
+        cleaner = copy(self)
+        cleaner.labels = tuple(labels)
+        return cleaner
 
-    def records(
-        self, texts: Sequence[str], spans: Spans, labels: Sequence[str] | None = None
-    ) -> list[Record]:
-        """One record a text, from widened spans. `labels` may go on past the cleaner's own."""
-        return build_records(texts, spans, labels or self.labels, self._styles)
+    def widen(self, texts: Sequence[str], spans: Spans, pins: Spans | None = None) -> Spans:
+        """The fields as written. Spans of NO_FIELD stay, and `pins` replace what they cover."""
+        spans, free = (spans, spans.fields) if pins is None else insert_pins(texts, spans, pins)
+        return edges.widen(texts, spans, free, self._lexicon)
+
+    def records(self, texts: Sequence[str], spans: Spans) -> list[Record]:
+        """One record a text, from widened spans."""
+        return build_records(texts, spans, self.labels, self._styles)
 
     def attrs(self, fields: list[int], scores: list[float]) -> dict[str, Any]:
         """What one text's span group must carry for `read_record`, given all its spans."""

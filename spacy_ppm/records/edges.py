@@ -52,15 +52,10 @@ def lay_out(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     return encode(join(texts)), np.array([0, *accumulate([len(t) + 1 for t in texts])], np.int64)
 
 
-def widen(texts: Sequence[str], spans: Spans, pins: Spans | None, lexicon: np.ndarray) -> Spans:
+def widen(texts: Sequence[str], spans: Spans, free: np.ndarray, lexicon: np.ndarray) -> Spans:
+    """`free` is the spans' fields, with NO_FIELD for those that must stay as they are."""
     codes, text_starts = lay_out(texts)
     offsets, starts, ends, fields, scores, opens_record = spans
-    free = fields
-    if pins is not None:
-        ours, pinned = (
-            s.starts + text_starts[:-1].repeat(np.diff(s.offsets)) for s in (spans, pins)
-        )
-        free = np.where(np.isin(ours, pinned), NO_FIELD, fields)
     starts, ends = starts.copy(), ends.copy()
     _widen(
         codes, KINDS, FOLDS, ROLES, lexicon, text_starts, offsets, starts, ends, free, opens_record

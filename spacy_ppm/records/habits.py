@@ -8,7 +8,7 @@ from itertools import islice
 from ..formats import Rule
 from ..kb import Field
 from .edges import ABBREVIATION, CLIPPED, HAS_NAMES, LEADING, TRAILING
-from .values import ITEMS, NAMES, SINGLE, Style
+from .values import ITEM_SEPARATORS, ITEMS, NAMES, SINGLE, Style
 
 _SAMPLE = 1000  # values a field
 _WORD = re.compile(r"[^\W\d_]+")
@@ -18,9 +18,12 @@ _NOT_A_MARK = re.compile(r"[\w\s.,;:()\[\]{}\"'“”‘’]")
 
 # Abbreviations of any subject, which a small KB is unlikely to show.
 _ABBREVIATIONS = ("al", "bros", "co", "corp", "dept", "etc", "inc", "jr", "ltd", "sr", "st", "univ")
-# Words that stand beside people's names, and that introduce a larger whole.
+# Words that stand beside people's names.
 _ROLES = ("by", "ed.", "eds", "edited by", "editor", "editors", "éd.", "éds", "hg.", "hrsg")
-_WITHIN = ("in",)
+# A bag of values can't show that a line lists several, and a small KB can't show that no value
+# starts with "In". These names say so by themselves.
+_PEOPLE = ("author", "editor", "translator")
+_WHOLES = ("booktitle", "containertitle", "editor", "journal", "proceeding", "venue")
 
 
 def sample(field: Field) -> list[str]:
@@ -29,19 +32,24 @@ def sample(field: Field) -> list[str]:
     return [value for value in islice(field.values, 0, None, step) if _has_text(value)]
 
 
-def learn_style(field: Field, values: Sequence[str], rules: Sequence[Rule]) -> Style:
+def learn_style(name: str, field: Field, values: Sequence[str], rules: Sequence[Rule]) -> Style:
+    name = re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
+    if name in _PEOPLE or (field.repeats >= 0.02 and _share(values, _is_name) > 0.8):
+        kind = NAMES
+    else:
+        kind = ITEMS if field.repeats >= 0.3 else SINGLE
     cues = [cue.lower() for rule in rules for cue in rule.cues]
-    kind = SINGLE if field.repeats < 0.02 else NAMES if _share(values, _is_name) > 0.8 else ITEMS
     if kind == NAMES:
         cues += _ROLES
-    # "In" opens ordinary titles and comments too, so the values must look like proper names,
-    # and seldom open with a little word. The main people of a record need no introduction.
-    proper = _share(values, lambda value: value[0].isupper() and " " in value) > 0.5
-    free = _share(values, _opens_with_little_word) > 0.03
-    if proper and (field.fill < 0.9 or len(values) >= 50) and not (free and kind != NAMES):
-        cues += _WITHIN if kind != NAMES or field.fill < 0.9 else ()
-    inner = [word for word in (",", " and ", " & ") if _share(values, _holds(word)) > 0.02]
-    return Style(kind, tuple(dict.fromkeys(cues)), tuple(inner) if kind == ITEMS else ())
+    if name in _WHOLES or (kind == SINGLE and _names_wholes(values)):
+        cues.append("in")
+    inner = [mark for mark in ITEM_SEPARATORS if _share(values, _holds(mark)) > 0.02]
+    return Style(
+        kind,
+        tuple(dict.fromkeys(cues)),
+        _phrases_with_in(values) if "in" in cues else (),
+        tuple(inner) if kind == ITEMS else (),
+    )
 
 
 def learn_edges(values: Sequence[str], style: Style) -> Iterator[tuple[int, str]]:
@@ -53,7 +61,7 @@ def learn_edges(values: Sequence[str], style: Style) -> Iterator[tuple[int, str]
     if style.kind == NAMES:
         yield HAS_NAMES, ""
     for word in _ABBREVIATIONS + style.cues:
-        if len(word) <= 4 and word not in _WITHIN:
+        if len(word) <= 4 and word not in ("in", "by"):
             yield ABBREVIATION, word.rstrip(".")
 
     # Where most values end in a full stop, that one says nothing about their last word.
@@ -72,6 +80,20 @@ def learn_edges(values: Sequence[str], style: Style) -> Iterator[tuple[int, str]
             for size in range(2, min(len(word) - 2, 7)):
                 if size <= 3 or not seen[word[:size].lower(), ""]:
                     yield CLIPPED, word[:size]
+
+
+def _names_wholes(values: Sequence[str]) -> bool:
+    """Long proper names, which unlike free titles hardly ever open with "A", "On" or "In"."""
+    long = _share(values, lambda value: value[0].isupper() and value.count(" ") >= 3)
+    return len(values) >= 100 and long > 0.5 and _share(values, _opens_with_little_word) < 0.02
+
+
+def _phrases_with_in(values: Sequence[str]) -> tuple[str, ...]:
+    """Such as "in vitro", where the KB has no value that starts with the second word alone."""
+    openings = [value.lower().split()[:2] for value in values]
+    firsts = {word for words in openings for word in words[:1]}
+    phrases = {" ".join(w) for w in openings if w[1:] and w[0] == "in" and w[1] not in firsts}
+    return tuple(sorted(phrases)[:10])
 
 
 def _share(values: Sequence[str], test: Callable[[str], bool]) -> float:

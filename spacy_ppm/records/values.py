@@ -11,6 +11,7 @@ from .names import split_names
 SINGLE, ITEMS, NAMES = "single", "items", "names"
 
 SEPARATORS = " ,;:|/\\-–—·•、，。；："
+ITEM_SEPARATORS = {",": r"(?<!\d),|,(?!\d)", " and ": " and ", " & ": " & "}
 _BRACKET = re.compile(f"[{re.escape(OPENERS + CLOSERS)}]")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])([-‐\xad])[\n\r\v\f\x85\u2028\u2029]+(?=(\w))")
 _BROKEN_AT_SIGN = re.compile(r"(?<=\S[-‐–/])[\n\r\v\f\x85\u2028\u2029]+")
@@ -24,6 +25,7 @@ class Style(NamedTuple):
 
     kind: str = SINGLE
     cues: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()  # openings of known values that only look like a cue
     inner: tuple[str, ...] = ()  # separators that occur inside one item, and so don't split
 
 
@@ -60,7 +62,7 @@ def unwrap(text: str) -> str:
 
 def make_reader(style: Style) -> Callable[[str], str | list[str]]:
     """A function from a span's tidy text to its value, which is never empty."""
-    drop_cues = _cue_dropper(style.cues) if style.cues else str
+    drop_cues = _cue_dropper(style.cues, style.keep) if style.cues else str
     if style.kind == SINGLE:
         return drop_cues
     split = split_names if style.kind == NAMES else _item_splitter(style.inner)
@@ -91,7 +93,7 @@ def _drop_unpaired(text: str) -> str:
     return " ".join(filter(None, parts)).replace(" ,", ",")
 
 
-def _cue_dropper(cues: tuple[str, ...]) -> Callable[[str], str]:
+def _cue_dropper(cues: tuple[str, ...], keep: tuple[str, ...]) -> Callable[[str], str]:
     """A cue that is listed with a full stop needs it, or brackets: "Ed." but not "Ed Lee"."""
 
     def either(words: list[str]) -> str:
@@ -102,7 +104,7 @@ def _cue_dropper(cues: tuple[str, ...]) -> Callable[[str], str]:
     cue = either(list(cues))
     closing = either([cue.rstrip(".") for cue in cues if cue not in ("in", "by")])
     leading = re.compile(
-        rf"(?:(?:{cue}|\((?:{bare})\.?\))(?:[.:#]{{0,2}} ?: ?|[.,]? |\.(?=\d)|(?<=\w\w)(?=\d))"
+        rf"(?:(?!{either(list(keep))})(?:{cue}|\((?:{bare})\.?\))(?:[.:#]{{0,2}} ?: ?|[.,]? |\.(?=\d)|(?<=\w\w)(?=\d))"
         r"(?:# ?)?){1,3}",
         re.I,
     ).match
@@ -129,8 +131,9 @@ def _cue_dropper(cues: tuple[str, ...]) -> Callable[[str], str]:
 
 
 def _item_splitter(inner: tuple[str, ...]) -> Callable[[str], list[str]]:
-    marks = {",": r"(?<!\d),|,(?!\d)", " and ": " and ", " & ": " & "}
-    cuts = "|".join(["[;|、，；]", *(marks[mark] for mark in marks if mark not in inner)])
+    cuts = "|".join(
+        ["[;|、，；]", *(cut for mark, cut in ITEM_SEPARATORS.items() if mark not in inner)]
+    )
     # Whatever is in brackets stays with its item.
     item = re.compile(rf"(?:\([^()]{{0,200}}\)|(?!{cuts}).)+|{cuts}")
     is_cut = re.compile(cuts).fullmatch
