@@ -41,10 +41,16 @@ class Knowledge:
         _check_count([*kb.fields, *self.declared, *self.formats])
         self._change(kb, self.declared)
 
+    def clear(self) -> None:
+        self._change(KnowledgeBase(), self.declared)
+
     def declare(self, labels: Iterable[str]) -> None:
         """Make a field, with no values, of each label that is not one yet."""
         known = {label.casefold() for label in self.labels}
-        new = {label.casefold(): label for label in labels if label.casefold() not in known}
+        new: dict[str, str] = {}
+        for label in labels:
+            if label.casefold() not in known:
+                new.setdefault(label.casefold(), label)
         if new:
             _check_count([*known, *new])
             self._change(self.kb, (*self.declared, *new.values()))

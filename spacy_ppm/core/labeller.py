@@ -33,7 +33,6 @@ class Labeller:
         _check(self.settings, window)
         self._lessons: State | None = None
         self._corrected: dict[bytes, Sequence[Mark]] = {}
-        self._corrected_labels: list[str] = []
         # What `fit` learned from, to learn again when the KB or the examples change. Never saved.
         self._sample: list[Line] | None = None
         self._loaded: State | None = None  # a saved layout, and the labels it was fitted with
@@ -42,6 +41,12 @@ class Labeller:
     @property
     def is_fitted(self) -> bool:
         return self._sample is not None or self._loaded is not None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The fields, with those that so far only corrected lines have."""
+        corrected = (pin.label for pins in self._corrected.values() for pin in pins if pin.label)
+        return tuple(dict.fromkeys([*self.knowledge.labels, *corrected]))
 
     @property
     def layout(self) -> Layout:
@@ -55,7 +60,7 @@ class Labeller:
 
     def fit(self, texts: Iterable[str]) -> None:
         """Learn one layout, from a sample if there is more than a window of lines, and keep it."""
-        self.knowledge.declare(self._corrected_labels)
+        self.knowledge.declare(self.labels)
         lines = sample((Line(text) for text in texts if text.strip()), self.window)
         if not lines:
             raise PPMError("There is nothing to fit: give a list that has some lines with text.")
@@ -67,11 +72,11 @@ class Labeller:
         lines = [read_example(example, number) for number, example in enumerate(examples, 1)]
         if not lines:
             return
-        typed = [pin.label for line in lines for pin in line.pins if pin.label]
-        labels = list(dict.fromkeys([*self._corrected_labels, *typed]))
         # A loaded layout can't take in new fields: they wait for the next `fit`.
         knowledge = copy(self.knowledge) if self._loaded else self.knowledge
-        knowledge.declare(labels)
+        knowledge.declare(
+            [*self.labels, *(p.label for line in lines for p in line.pins if p.label)]
+        )
         examples_batch, _ = prepare(lines, knowledge.labels, self.settings.split)
         self._lessons = knowledge.method.study(examples_batch, self._lessons)
         names = {label.casefold(): label for label in knowledge.labels} | {"": ""}
@@ -79,7 +84,7 @@ class Labeller:
             self._corrected[digest(text)] = [
                 pin._replace(label=names[pin.label.casefold()]) for pin in pins
             ]
-        self._corrected_labels, self._layout = labels, None
+        self._layout = None
 
     def windows(
         self, lines: Iterable[str | Line], batch_size: int = BATCH_LINES
@@ -116,7 +121,6 @@ class Labeller:
             "window": self.window,
             "lessons": self._lessons,
             "corrected": [[key, list(map(list, pins))] for key, pins in self._corrected.items()],
-            "corrected_labels": self._corrected_labels,
             "fitted": fitted,
         }
 
@@ -126,7 +130,6 @@ class Labeller:
         self.window = state["window"]
         self._lessons = state["lessons"]
         self._corrected = {key: [Mark(*pin) for pin in pins] for key, pins in state["corrected"]}
-        self._corrected_labels = state["corrected_labels"]
         self._sample, self._loaded, self._layout = None, state["fitted"], None
 
     def __getstate__(self) -> State:

@@ -1,7 +1,7 @@
 """From lines to a method's batch, and from its spans to the final ones and their records."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ..limits import MAX_LINE_CHARS
 from ..models.method import Batch, Layout
@@ -10,9 +10,7 @@ from .knowledge import Knowledge
 from .lines import Line, to_spans
 
 if TYPE_CHECKING:
-    from ..records import Cleaner
-
-Record = dict[str, Any]
+    from ..records import Cleaner, Record
 
 
 class Labelled(NamedTuple):
@@ -25,16 +23,24 @@ class Labelled(NamedTuple):
     errors: dict[int, str]  # why a text has no spans, by its place in `texts`
     layout: Layout | None = None
 
-    def records(self) -> list[Record]:
+    def records(self) -> "list[Record]":
         """One for each text."""
         records = self.cleaner.records(self.texts, self.spans)
         for index, error in self.errors.items():
             records[index] = refused_record(self.texts[index], error)
         return records
 
+    def split(self) -> "tuple[Spans, Labelled]":
+        """For running text: where each record lies in its text, and the records as a batch."""
+        from ..records import split_records
 
-def refused_record(text: str, error: str) -> Record:
-    return {"text": text, "fields": {}, "rest": text, "confidence": 0.0, "error": error}
+        bounds, texts, spans = split_records(self.texts, self.spans)
+        return bounds, self._replace(texts=texts, spans=spans)
+
+
+def refused_record(text: str, error: str) -> "Record":
+    record = {"text": text, "fields": {}, "rest": text, "confidence": 0.0, "error": error}
+    return cast("Record", record)
 
 
 def prepare(

@@ -1,0 +1,59 @@
+"""The many forms in which users give a list or examples, as plain texts and dicts."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from math import isnan
+from os import PathLike
+from typing import Any
+
+from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
+
+from ..errors import PPMError
+from .docs import records_key
+
+
+def to_texts(lines: Any) -> Iterator[str]:
+    """From strings, Docs, a DocBin, or the path of a list."""
+    if isinstance(lines, str | PathLike):
+        from ..files.lists import read_list
+
+        return (row.text for row in read_list(lines))
+    return (line if isinstance(line, str) else _to_text(line) for line in _items(lines))
+
+
+def to_examples(examples: Any, spans_key: str) -> Iterator[Mapping[str, Any]]:
+    """From dicts, Docs, a DocBin, or the path of a file of them."""
+    if isinstance(examples, str | PathLike):
+        from ..files.examples import read_examples
+
+        return read_examples(examples)
+    items = _items([examples] if isinstance(examples, Mapping) else examples)
+    return (_to_example(item, spans_key) if isinstance(item, Doc) else item for item in items)
+
+
+def _items(items: Any) -> Iterable[Any]:
+    if isinstance(items, DocBin):
+        # A vocabulary of its own keeps the list's words out of the pipeline's.
+        return items.get_docs(Vocab())
+    return [items] if isinstance(items, Doc) else items
+
+
+def _to_text(line: Any) -> str:
+    if isinstance(line, Doc | Span):
+        return line.text
+    if line is None or (isinstance(line, float) and isnan(line)):  # a table's empty cell
+        return ""
+    raise PPMError(f"A line must be a string or a Doc, but one is of type {type(line).__name__}.")
+
+
+def _to_example(doc: Doc, spans_key: str) -> dict[str, Any]:
+    if spans_key not in doc.spans:
+        raise PPMError(f"An example has no doc.spans[{spans_key!r}]: put its right fields there.")
+    spans, records = (
+        [
+            {"start": span.start_char, "end": span.end_char, "label": span.label_}
+            for span in doc.spans.get(key, ())
+        ]
+        for key in (spans_key, records_key(spans_key))
+    )
+    return {"text": doc.text, "spans": spans, "records": records}

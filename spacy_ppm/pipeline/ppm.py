@@ -1,0 +1,60 @@
+"""`ppm`: the three stages in one, with no spans built in between."""
+
+from typing import Any
+
+from spacy.language import Language
+
+from ..core.knowledge import Knowledge
+from ..core.labeller import Labeller
+from ..models.method import Settings
+from .component import COMMON_SETTINGS, KB_SETTINGS, SCORE_WEIGHTS, KBHolder
+from .learner import LAYOUT_SETTINGS, Learner
+from .scorer import Scorer
+
+SETTINGS = {**COMMON_SETTINGS, **KB_SETTINGS, **LAYOUT_SETTINGS}
+
+
+@Language.factory(
+    "ppm",
+    assigns=["doc.spans", "doc._.ppm_record"],
+    retokenizes=True,
+    default_config=SETTINGS,
+    default_score_weights=SCORE_WEIGHTS,
+)
+def make_ppm(
+    nlp: Language,
+    name: str,
+    spans_key: str,
+    method: str,
+    formats: dict[str, str | None],
+    kernel: str,
+    sigma: float | None,
+    window: int,
+    evidence: list[str],
+    scorer: Scorer | None,
+) -> "PPM":
+    settings = Settings(kernel, sigma, tuple(evidence))
+    return PPM(nlp, name, spans_key, scorer, Labeller(Knowledge(method, formats), settings, window))
+
+
+class PPM(Learner, KBHolder):
+    def __init__(
+        self, nlp: Language, name: str, spans_key: str, scorer: Scorer | None, labeller: Labeller
+    ) -> None:
+        super().__init__(nlp, name, spans_key, scorer)
+        self.labeller = labeller
+        self.knowledge = labeller.knowledge
+
+    def initialize(
+        self,
+        get_examples: Any = None,
+        *,
+        nlp: Language | None = None,
+        kb: Any = None,
+        columns: Any = None,
+        fit: Any = None,
+        examples: Any = None,
+    ) -> None:
+        """Take what `[initialize.components]` gives. spaCy's training examples teach nothing."""
+        self._initialize_kb(kb, columns)
+        self._initialize_layout(fit, examples)
