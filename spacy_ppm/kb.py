@@ -1,9 +1,14 @@
 """The knowledge base: known values per field, merged from any number of sources."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import cycle
+from typing import Any
+
+from .alignment import align, name_key
 
 
 @dataclass
@@ -15,26 +20,33 @@ class Field:
     repeats: float = 0.0  # of those, the share that have several values
 
 
+class _LazyField(Field):
+    """A field whose values are made when first read, since a fitted model may never read them."""
+
+    def __init__(self, make: Callable[[], Counter[str]], fill: float, repeats: float) -> None:
+        self._make, self.fill, self.repeats = make, fill, repeats
+
+    @cached_property
+    def values(self) -> Counter[str]:  # type: ignore[override]
+        return self._make()
+
+    def __eq__(self, other: object) -> bool:
+        return Field(self.values, self.fill, self.repeats) == other
+
+
 @dataclass
 class Source:
     """One table, file or starter."""
 
     fields: dict[str, Field]
-
-    @classmethod
-    def from_records(cls, records: Iterable[Mapping[str, Sequence[str]]]) -> "Source":
-        """A bag of values is a series of records with one field each."""
-        values: dict[str, Counter[str]] = defaultdict(Counter)
-        filled: Counter[str] = Counter()
-        repeated: Counter[str] = Counter()
-        for record in records:
-            for name, items in record.items():
-                if items:
-                    values[name].update(items)
-                    filled[name] += 1
-                    repeated[name] += len(items) > 1
-        most = max(filled.values(), default=1)
-        return cls({k: Field(values[k], n / most, repeated[k] / n) for k, n in filled.items()})
+    # Only a starter has these: other names for its fields, which yield to the user's.
+    aliases: dict[str, list[str]] | None = None
+    # How reading it went. None of this is saved.
+    name: str = ""
+    records: int = 0
+    unreadable: int = 0
+    left_out: dict[str, str] = field(default_factory=dict)  # column: why
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -43,20 +55,95 @@ class KnowledgeBase:
 
     @cached_property
     def fields(self) -> dict[str, Field]:
-        """The sources' fields, merged by name whatever its case, under the name first typed."""
-        names: dict[str, str] = {}
-        parts: dict[str, list[Field]] = defaultdict(list)
-        for source in self.sources:
-            for name, part in source.fields.items():
-                parts[names.setdefault(name.casefold(), name)].append(part)
-        return {name: _merge(same) for name, same in parts.items()}
+        """The sources' fields, merged by name whatever its case, under the name first typed.
+
+        Starters come last and take the user's names, whenever they were added.
+        """
+        own = [source.fields for source in self.sources if source.aliases is None]
+        merged = _merge_by_name(own)
+        starters = [_adapt(s.fields, s.aliases, merged) for s in self.sources if s.aliases]
+        return _merge_by_name([merged, *starters])
+
+    def to_state(self) -> dict[str, Any]:
+        """Plain data that msgpack can hold."""
+        return {
+            "sources": [
+                {
+                    "aliases": source.aliases,
+                    "fields": [
+                        [name, _pack(known.values), known.fill, known.repeats]
+                        for name, known in source.fields.items()
+                    ],
+                }
+                for source in self.sources
+            ]
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "KnowledgeBase":
+        sources = []
+        for saved in state["sources"]:
+            fields: dict[str, Field] = {
+                name: _LazyField(partial(_unpack, packed), fill, repeats)
+                for name, packed, fill, repeats in saved["fields"]
+            }
+            sources.append(Source(fields, saved["aliases"]))
+        return cls(tuple(sources))
+
+
+def _pack(values: Counter[str]) -> bytes:
+    text = json.dumps(values, ensure_ascii=False, separators=(",", ":"))
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _unpack(packed: bytes) -> Counter[str]:
+    return Counter(json.loads(packed))
+
+
+def _merge_by_name(sources: list[dict[str, Field]]) -> dict[str, Field]:
+    names: dict[str, str] = {}
+    parts: dict[str, list[Field]] = defaultdict(list)
+    for fields in sources:
+        for name, part in fields.items():
+            parts[names.setdefault(name_key(name), name)].append(part)
+    return {name: _merge(same) for name, same in parts.items()}
 
 
 def _merge(parts: list[Field]) -> Field:
     if len(parts) == 1:
         return parts[0]
-    return Field(
-        sum((part.values for part in parts), Counter()),
-        sum(part.fill for part in parts) / len(parts),
-        max(part.repeats for part in parts),
+    fill = sum(part.fill for part in parts) / len(parts)
+    return _LazyField(partial(_add_values, parts), fill, max(part.repeats for part in parts))
+
+
+def _add_values(parts: list[Field]) -> Counter[str]:
+    values: Counter[str] = Counter()
+    for part in parts:
+        values.update(part.values)
+    return values
+
+
+def _adapt(
+    starter: dict[str, Field], aliases: dict[str, list[str]], own: dict[str, Field]
+) -> dict[str, Field]:
+    """A starter's fields under the user's names, joined where one of the user's holds several."""
+    if not own:
+        return starter
+    places = align(
+        {name: known.values for name, known in starter.items()},
+        aliases,
+        {name: known.values for name, known in own.items()},
     )
+    parts: dict[str, list[Field]] = defaultdict(list)
+    for run, name in places.items():
+        parts[name].append(_join([starter[part] for part in run]))
+    return {name: _merge(same) for name, same in parts.items()}
+
+
+def _join(run: list[Field]) -> Field:
+    """Values such as "12 Elm Street", from a field of numbers and one of streets."""
+    if len(run) == 1:
+        return run[0]
+    columns = [list(part.values.elements()) for part in run]
+    rows = zip(range(max(map(len, columns))), *map(cycle, columns), strict=False)
+    return Field(Counter(" ".join(row[1:]) for row in rows), max(part.fill for part in run))

@@ -3,5 +3,10 @@
 MAX_LINE_CHARS = 100_000
 # The decoder keeps the fields that a line has used in one 64-bit set.
 MAX_FIELDS = 62
+# A row of a table holds other cells beside its line. Readers keep no more than this of one.
+MAX_ROW_CHARS = 10_000_000
+MAX_COLUMNS = 20_000
+# A sheet is read as one rectangle, its empty cells too.
+MAX_SHEET_CELLS = 50_000_000
 MAX_WHOLE_FILE_BYTES = 1 << 30
 MAX_NESTING = 64

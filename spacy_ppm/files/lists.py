@@ -1,0 +1,81 @@
+"""Read the lines to label: from text, standard input, a column of a table, or a DocBin."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..alignment import name_key
+from ..errors import PPMError
+from .docbin import is_docbin, read_docs
+from .lines import find_items
+from .readers import delimited
+from .readers.rows import BadRow, Record, Table, cell_text
+from .tables import has_reader, read_table
+from .text import read_lines
+
+NUMBER_COLUMN = "item"
+_NOTHING: Mapping[str, Any] = {}
+
+
+class Row(NamedTuple):
+    text: str
+    columns: Mapping[str, Any] = _NOTHING  # the row's other cells
+    problem: str | None = None  # why it couldn't be read
+
+
+@dataclass
+class Listing:
+    """A stream of rows, and what is known of them before the first."""
+
+    rows: Iterator[Row]
+    header: list[str] = field(default_factory=list)  # the names of the other columns
+    column: str | None = None  # where the text comes from
+    notes: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Row]:
+        return self.rows
+
+
+def read_list(path: str | Path, column: str | None = None) -> Listing:
+    """Open a list. `-` is standard input. A line that is too long is passed on like any other."""
+    if has_reader(path):
+        return _from_table(path, read_table(path), column)
+    if is_docbin(path):
+        return Listing(Row(doc.text) for doc in read_docs(path))
+    if column is not None:
+        # Standard input has no extension, and Excel saves "Unicode Text" as .txt.
+        return _from_table(path, delimited.read(Path(path)), column)
+    numbered, items = find_items(read_lines(path))
+    if numbered:
+        return Listing((Row(text, {NUMBER_COLUMN: n}) for n, text in items), [NUMBER_COLUMN])
+    return Listing(Row(text) for _, text in items)
+
+
+def _from_table(path: str | Path, table: Table, wanted: str | None) -> Listing:
+    if not table.header:
+        return Listing(_rows(table.rows, ""))
+    names = {name_key(name): name for name in table.header}
+    column = wanted if wanted in table.header else names.get(name_key(wanted or "text"))
+    if wanted is None and len(table.header) == 1:
+        column = table.header[0]
+    if column is None:
+        listed = ", ".join(table.header[:40])
+        if wanted is None:
+            raise PPMError(f"Say which column of {path} holds the text: {listed}.")
+        raise PPMError(f"{path} has no column {wanted!r}: its columns are {listed}.")
+    others = [name for name in table.header if name != column]
+    return Listing(_rows(table.rows, column), others, column, table.notes)
+
+
+def _rows(records: Iterable[Record | BadRow], column: str) -> Iterator[Row]:
+    for record in records:
+        if isinstance(record, BadRow):
+            yield Row(record.text, problem=record.problem)
+            continue
+        others = dict(record)
+        cell = others.pop(column, None)
+        if isinstance(cell, list | dict):
+            yield Row(str(cell), others, f"The cell in {column!r} isn't text.")
+        else:
+            yield Row(cell_text(cell), others)

@@ -1,0 +1,83 @@
+"""Tell which columns of a table can't help to label a line."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from ..kb import Field
+from .readers.rows import Record, cell_text
+
+_SAMPLE = 300
+_MOST = 0.8
+_LONG_TEXT = 250
+
+_ID_NAME = re.compile(r"(?:.* )?(?:id|uuid|guid)|key|pk|rowid|idx|index|row(?: no| number)?|")
+_QUANTITY_NAME = re.compile(r"house|street|qty|quantity|amount|vol|issue|room|size|^number$")
+_NOTE_NAME = re.compile(r"notes?|remarks?|comments?|extra|source|log|meta|origin")
+_BY_NAME = {
+    "long text": re.compile(r"abstract(?: note)?"),
+    "coordinates": re.compile(r"lat|latitude|lon|lng|longitude|coordinates"),
+    "bookkeeping": re.compile(
+        r"(?:date |last )?(?:added|created|modified|updated|imported)(?: at| on| by)?|timestamp"
+    ),
+}
+_BY_VALUE = {
+    "row ids": re.compile(r"(?=.*[a-f])(?=.*\d)[\da-f]{8}[\da-f-]{8,}", re.IGNORECASE),
+    "file paths": re.compile(
+        r"(?![a-z]+://)[^@]*\.(?:pdf|docx?|xlsx?|png|jpe?g|gif|tiff?|html?|txt|csv|json|xml|epub)"
+        r"|(?:[a-z]:\\|\\\\|file:|~?/[\w.-]+/).*",
+        re.IGNORECASE,
+    ),
+    "timestamps": re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:(?!00$)\d\d[\d.:+Z -]*(?:UTC)?"),
+    "coordinates": re.compile(r"(?:-?\d{1,3}[.,]\d{5,}[,; ]{0,2}){1,2}"),
+    "machine-made notes": re.compile(
+        r"(?:<[a-z]+[ >]|\{[\"']|(?:auto-?)?(?:imported|exported|generated|synced|migrated|scraped)"
+        r" (?:automatically|by|on|at|via|from .*\d)).*",
+        re.IGNORECASE,
+    ),
+}
+
+
+def objection(column: str, field: Field, head: Sequence[Record]) -> str | None:
+    """Why a column is no use, given its values and the table's first records."""
+    name = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))).lower()
+    values = list(islice(field.values, 0, None, len(field.values) // _SAMPLE + 1))
+    if _ID_NAME.fullmatch(name) and len(field.values) > 0.5 * field.values.total():
+        return "row ids"
+    if _counts_rows(column, head) and not _QUANTITY_NAME.search(name):
+        return "row ids"
+    for reason, pattern in _BY_NAME.items():
+        if pattern.fullmatch(name):
+            return reason
+    if sum(map(len, values)) > _LONG_TEXT * len(values):
+        return "long text"
+    for reason, pattern in _BY_VALUE.items():
+        if sum(bool(pattern.fullmatch(value[:500])) for value in values) > _MOST * len(values):
+            return reason
+    if _NOTE_NAME.search(name) and len(head) >= 10 and _is_boilerplate(values):
+        return "machine-made notes"
+    return "repeats other columns" if _holds_others(column, head) else None
+
+
+def _counts_rows(column: str, head: Sequence[Record]) -> bool:
+    """Whether it goes 0, 1, 2 or 1, 2, 3. Years and house numbers start elsewhere."""
+    cells = [cell_text(record.get(column)).strip() for record in head]
+    counts = (list(map(str, range(start, start + len(cells)))) for start in (0, 1))
+    return len(cells) >= 5 and cells in counts
+
+
+def _is_boilerplate(values: list[str]) -> bool:
+    """Whether they are all one sentence, but for its numbers."""
+    return len({re.sub(r"\d+", "0", value) for value in values}) == 1 and values[0].count(" ") >= 3
+
+
+def _holds_others(column: str, head: Sequence[Record]) -> bool:
+    """Whether it is the whole line, whose words would then be known under two fields."""
+    filled = holding = 0
+    for record in head:
+        if whole := cell_text(record.get(column)).casefold():
+            cells = {cell_text(cell).casefold() for cell in record.values()}
+            parts = [cell for cell in cells if cell and cell != whole and cell in whole]
+            filled += 1
+            holding += len(parts) >= 2 and sum(map(len, parts)) > len(whole) / 2
+    return filled >= 5 and holding > 0.7 * filled

@@ -1,0 +1,111 @@
+"""Turn a file or standard input into text, whole or as a stream."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ..errors import PPMError
+from ..limits import MAX_ROW_CHARS, MAX_WHOLE_FILE_BYTES
+
+STDIN = "-"
+_BLOCK_BYTES = 1 << 18
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+@contextmanager
+def open_bytes(path: str | Path) -> Iterator[BinaryIO]:
+    try:
+        if str(path) == STDIN:
+            yield sys.stdin.buffer
+        else:
+            with Path(path).open("rb") as file:
+                yield file
+    except OSError as error:
+        raise PPMError(f"Can't read {path}: {error.strerror or error}.") from None
+
+
+def check_size(path: str | Path, size: int) -> None:
+    if size > MAX_WHOLE_FILE_BYTES:
+        raise PPMError(
+            f"{path} holds more than {MAX_WHOLE_FILE_BYTES >> 20:,} MB, the limit for a file "
+            "that is read whole, so split it or save it as CSV or JSONL."
+        )
+
+
+def read_text(path: str | Path) -> str:
+    if Path(path).is_file():
+        check_size(path, Path(path).stat().st_size)
+    pieces, size = [], 0
+    for piece in _plain_pieces(path):
+        pieces.append(piece)
+        size += len(piece)
+        check_size(path, size)
+    return "".join(pieces)
+
+
+def read_pieces(path: str | Path) -> Iterator[str]:
+    """The text as it is, in pieces of bounded size. A damaged byte becomes U+FFFD."""
+    decoder = None
+    with open_bytes(path) as file:
+        block = file.read(_BLOCK_BYTES)
+        if block.count(0) > 8 + len(block) // 100 and not block.startswith(_UTF16_MARKS):
+            raise _not_text(path)
+        while block:
+            # ASCII tells nothing of the encoding, and a file may go on for long without more.
+            if decoder is None and not block.isascii():
+                block += file.readline(_BLOCK_BYTES)
+                decoder = _choose_decoder(path, block)
+                yield decoder.decode(block).removeprefix("\ufeff")
+            else:
+                yield decoder.decode(block) if decoder else block.decode()
+            block = file.read(_BLOCK_BYTES)
+    if decoder:
+        yield decoder.decode(b"", True)
+
+
+def read_lines(path: str | Path) -> Iterator[str]:
+    """Lines without their ends. One that is over the limit for a row is cut just past it."""
+    unfinished = ""
+    for piece in _plain_pieces(path):
+        lines = piece.split("\n")
+        lines[0] = unfinished + lines[0][: MAX_ROW_CHARS + 1 - len(unfinished)]
+        unfinished = lines.pop()
+        yield from lines
+    if unfinished:
+        yield unfinished
+
+
+def _plain_pieces(path: str | Path) -> Iterator[str]:
+    """With one kind of line end, and without the marks that joined files have in their midst."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    for piece in read_pieces(path):
+        yield newlines.decode(piece.replace("\ufeff", ""))
+    yield newlines.decode("", True)
+
+
+def _choose_decoder(path: str | Path, block: bytes) -> codecs.IncrementalDecoder:
+    from charset_normalizer import from_bytes
+
+    # Judged by the first telling line, so that a damaged one further on spoils only itself.
+    line = next(line for line in block.splitlines() if not line.isascii())
+    sample = block[:2] if block.startswith(_UTF16_MARKS) else line[: _after_ascii(line)]
+    # A line of fractions or bullets looks like noise to the default threshold.
+    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    if match is None:
+        raise _not_text(path)
+    return codecs.getincrementaldecoder(match.encoding)("replace")
+
+
+def _after_ascii(line: bytes) -> int:
+    """Where a sample of the line can end without cutting a character in two."""
+    if len(line) < _BLOCK_BYTES:
+        return len(line)
+    return next((at for at in range(len(line) - 1, 0, -1) if line[at] & 0xC0 != 0x80), len(line))
+
+
+def _not_text(path: str | Path) -> PPMError:
+    return PPMError(f"{path} isn't text in UTF-8, UTF-16 or Windows-1252, so save it as UTF-8.")

@@ -1,0 +1,65 @@
+"""Turn the cells of one column into a field's values."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from ..kb import Field
+from ..limits import MAX_LINE_CHARS
+
+# A text, or the texts of a list.
+Cell = str | tuple[str, ...]
+
+_MISSING = {"", "-", "--", "?", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN", "NaT", "<NA>"}
+_PEOPLE = re.compile(r"authors?|editors?|creators?", re.IGNORECASE)
+_LIST_LITERAL = re.compile(r"""\[(?:["'].*["'])?\]""")
+# A mark that is in fewer cells than this is more likely punctuation than a separator.
+_SEPARATED_SHARE = 0.1
+_KNOWN_SHARE = 0.5
+
+
+def to_field(name: str, cells: Counter[Cell]) -> Field:
+    """`fill` is the number of filled cells, which the caller turns into a share."""
+    separator = _separator(name, cells)
+    values: dict[str, int] = {}
+    filled = repeated = 0
+    for cell, count in cells.items():
+        found = 0
+        for item in _items(cell, separator):
+            value = " ".join(item.split())
+            if value not in _MISSING and len(value) <= MAX_LINE_CHARS:
+                values[value] = values.get(value, 0) + count
+                found += 1
+        if found:
+            filled += count
+            if found > 1:
+                repeated += count
+    return Field(Counter(values), filled, repeated / (filled or 1))
+
+
+def _items(cell: Cell, separator: str | None) -> Sequence[str]:
+    if isinstance(cell, tuple):
+        return [part for item in cell for part in item.split(separator)] if separator else cell
+    if cell[:1] == "[" and len(cell) <= MAX_LINE_CHARS and _LIST_LITERAL.fullmatch(cell):
+        # pandas writes a list into a cell as Python prints it, and other tools as JSON.
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return _items(tuple(map(str, ast.literal_eval(cell))), separator)
+    return cell.split(separator) if separator else (cell,)
+
+
+def _separator(name: str, cells: Counter[Cell]) -> str | None:
+    """What a spreadsheet's cells put between several values, if these cells hold several."""
+    sample = list(islice(cells, 0, None, len(cells) // 20_000 + 1))
+    texts = {c: c if isinstance(c, str) else ";".join(c) for c in sample if c}
+    total = sum(cells[cell] for cell in texts)
+    alone = set(texts.values())
+    for mark in (";", "|", " and ") if _PEOPLE.fullmatch(name) else (";", "|"):
+        marked = [cell for cell, text in texts.items() if mark in text.rstrip("; ")]
+        pieces = [piece.strip() for cell in marked for piece in texts[cell].split(mark)]
+        common = sum(cells[cell] for cell in marked) >= _SEPARATED_SHARE * total
+        if marked and (common or sum(p in alone for p in pieces) > _KNOWN_SHARE * len(pieces)):
+            return mark
+    return None
