@@ -16,8 +16,8 @@ ADDRESS = Columns(("city", "zip"))
 REFERENCE = Columns(("author", "title", "journal", "date", "issue", "pages", "url", "shelf"))
 
 
-def row(text, kept=(), **fields):
-    return Row({"text": text, "fields": fields, "rest": "", "confidence": 0.5}, kept)
+def row(text, kept=None, **fields):
+    return Row({"text": text, "fields": fields, "rest": "", "confidence": 0.5}, kept or {})
 
 
 def sheets(path):
@@ -33,7 +33,7 @@ def test_a_table_keeps_the_inputs_columns_under_their_names(tmp_path, extension)
     path = tmp_path / f"out.{extension}"
     columns = Columns(("city", "zip", "text"), kept=("City", "rest"))
     text = 'Köln,\t"02134"\nagain'
-    write_rows([row(text, ["old", ""], city=["Köln", "Bonn"], zip="02134")], columns, path)
+    write_rows([row(text, {"City": "old"}, city=["Köln", "Bonn"], zip="02134")], columns, path)
     [[header, cells]] = sheets(path)
     assert header == "City rest text ppm_city zip ppm_text ppm_rest confidence error".split()
     assert cells[:7] == ["old", "", text, "Köln; Bonn", "02134", "", ""]
@@ -51,7 +51,7 @@ def test_only_a_csv_file_starts_with_the_mark_that_excel_needs(tmp_path, capsysb
 def test_a_csv_holds_no_formula_and_its_numbers_are_untouched(tmp_path):
     formulas = ["=1+1", "+1 (555) 0100", "-2+3", "@SUM(A1)", " =A1", "\t=A1"]
     harmless = ["-71.06", "+15550100", "-1e-5", "-", "a=b", ""]
-    rows = [row("", [cell]) for cell in formulas + harmless]
+    rows = [row("", {"=head": cell}) for cell in formulas + harmless]
     write_rows(rows, Columns((), kept=("=head",)), tmp_path / "out.csv")
     first_column = [cells[0] for cells in sheets(tmp_path / "out.csv")[0]]
     assert first_column == [f"'{cell}" for cell in ["=head", *formulas]] + harmless
@@ -79,7 +79,7 @@ def test_text_past_a_cells_limit_is_not_lost(tmp_path):
 
 
 def test_jsonl_has_one_line_a_record_whatever_the_text(tmp_path):
-    given = row("a\u2028b\x85c\n\ud83d é", [{"n": 1}, "mine"], city="é")
+    given = row("a\u2028b\x85c\n\ud83d é", {"city": {"n": 1}, "rest": "mine"}, city="é")
     write_rows([given], Columns(("city",), kept=("city", "rest")), tmp_path / "out.jsonl")
     [line] = (tmp_path / "out.jsonl").read_text("utf-8").splitlines()
     assert json.loads(line) == {**given.record, "city": {"n": 1}, "rest": "mine", "ppm_rest": ""}

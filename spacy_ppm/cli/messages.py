@@ -4,7 +4,8 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from typing import NoReturn, ParamSpec
@@ -13,6 +14,7 @@ import typer
 from tqdm import tqdm
 
 from ..errors import PPMError
+from ..kb import Source
 
 Arguments = ParamSpec("Arguments")
 
@@ -23,8 +25,30 @@ def say(message: str) -> None:
     tqdm.write(line, file=sys.stderr)
 
 
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}")
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def describe_kb(sources: Iterable[Source], quiet: bool = False) -> None:
+    for source in sources:
+        if not quiet:
+            used = ", ".join(source.fields) or "nothing"
+            say(f"KB {source.name}: {count(source.records, 'record')}; using {used}.")
+            by_reason = defaultdict(list)
+            for column, reason in source.left_out.items():
+                by_reason[reason].append(column)
+            for reason, columns in by_reason.items():
+                say(f"  Left out ({reason}): {', '.join(columns)}.")
+            for note in source.notes:
+                say(f"  {note}")
+        if source.unreadable:
+            entries = "entry" if source.unreadable == 1 else "entries"
+            warn([f"{source.unreadable:,} {entries} of {source.name} could not be read."])
 
 
 def progress(unit: str, *, hide: bool = False) -> tqdm:

@@ -1,10 +1,16 @@
-"""Arguments and options that several commands share. Each defaults to None or False."""
+"""Arguments and options that several commands share."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from ..errors import PPMError
+
+List = Annotated[
+    str,
+    Argument(metavar="LIST", help="A text file, a table, a DocBin, or - for standard input."),
+]
 Kb = Annotated[
     list[str] | None,
     Option(
@@ -38,7 +44,7 @@ Drop = Annotated[
 ]
 Model = Annotated[
     str | None,
-    Option("--model", "-m", metavar="MODEL", help="A saved or installed pipeline, for a KB."),
+    Option("--model", "-m", metavar="MODEL", help="A fitted pipeline, in place of a KB."),
 ]
 Column = Annotated[
     str | None,
@@ -83,4 +89,39 @@ Formats = Annotated[
         help="Give a field a format rule, by name or as a regex. FIELD= takes its rule away.",
     ),
 ]
+Workers = Annotated[
+    int,
+    Option(
+        "--workers",
+        "-j",
+        metavar="N",
+        min=1,
+        show_default=False,
+        help="How many processes share the work.",
+    ),
+]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Say only warnings and errors.")]
+
+
+def names(options: list[str] | None) -> list[str]:
+    """An option may be repeated, or hold several names between commas."""
+    return [name.strip() for option in options or () for name in option.split(",") if name.strip()]
+
+
+def pairs(flag: str, items: list[str] | None, shape: str) -> dict[str, str]:
+    found = {}
+    for item in items or ():
+        name, equals, value = item.partition("=")
+        if not (name.strip() and equals):
+            raise PPMError(f"{flag} takes {shape}, which {item!r} is not.")
+        found[name.strip()] = value
+    return found
+
+
+def kb_columns(
+    use: list[str] | None, rename: list[str] | None, drop: list[str] | None
+) -> list[str]:
+    """The choice of columns as `add_kb` takes it, where -* drops all that aren't named."""
+    renamed = pairs("--rename", names(rename), "FIELD=COLUMN")
+    dropped = names(drop) + ["*"] * bool(use)
+    return [*names(use), *map("=".join, renamed.items()), *(f"-{name}" for name in dropped)]

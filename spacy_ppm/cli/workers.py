@@ -8,7 +8,7 @@ import multiprocessing
 import signal
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 def ordered_map(
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Like `map`. `work` goes to each worker once, and workers start only as jobs call for them."""
     if workers == 1:
         yield from map(work, jobs)

@@ -2,10 +2,11 @@
 
 import codecs
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from ...errors import PPMError
 from ..atomic import atomic_file
@@ -16,7 +17,15 @@ from .rows import Columns, Row, Writer
 from .terminal import TerminalWriter
 from .xlsx import XlsxWriter
 
-__all__ = ["WRITERS", "Columns", "Row", "Writer", "output_format", "write_chunks", "write_rows"]
+__all__ = [
+    "WRITERS",
+    "Columns",
+    "Row",
+    "open_output",
+    "output_format",
+    "write_chunks",
+    "write_rows",
+]
 
 WRITERS: Mapping[str, type[Writer]] = {
     "csv": CsvWriter,
@@ -44,18 +53,22 @@ def output_format(path: Path | None, to: str | None, known: Iterable[str] = WRIT
     return name
 
 
+@contextmanager
+def open_output(path: Path | None) -> Iterator[BinaryIO]:
+    """A file that is written whole or not at all, or else standard output."""
+    with atomic_file(path) if path else nullcontext(sys.stdout.buffer) as stream:
+        yield stream
+        stream.flush()
+
+
 def write_chunks(writer: Writer, chunks: Iterable[Any], path: Path | None) -> None:
-    """Write rendered rows to a file, whole or not at all, or to standard output."""
-    if path is None:
+    with open_output(path) as stream:
         # A mistake in the input mostly shows in the first chunk: print no header before it.
         chunks = iter(chunks)
-        writer.write(chain(list(islice(chunks, 1)), chunks), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
-        return
-    with atomic_file(path) as stream:
-        if isinstance(writer, CsvWriter):
+        first = list(islice(chunks, 1))
+        if path and isinstance(writer, CsvWriter):
             stream.write(codecs.BOM_UTF8)  # without it, Excel garbles accents
-        writer.write(chunks, stream)
+        writer.write(chain(first, chunks), stream)
 
 
 def write_rows(

@@ -79,7 +79,7 @@ class _BibliographyWriter(Writer):
             others = dict(record["fields"])
             fields = {k: v for k, name in self.sources.items() if (v := others.pop(name, None))}
             own = {f"ppm_{key}": record.get(key) for key in ("text", *self.columns.details)}
-            extras = [*zip(self.columns.kept, kept, strict=True), *others.items(), *own.items()]
+            extras = [*kept.items(), *others.items(), *own.items()]
             entries.append(self.entry(fields, [x for x in extras if x[1] not in (None, "", [])]))
         return entries
 

@@ -15,10 +15,9 @@ class JsonlWriter(Writer):
         names = dict(zip(keys, self.columns.beside_kept(keys), strict=True))
 
         def merge(row: Row) -> Mapping[str, Any]:
-            kept = dict(zip(self.columns.kept, row.kept, strict=True))
-            return kept | {names.get(key, key): value for key, value in row.record.items()}
+            return {**row.kept, **{names.get(key, key): x for key, x in row.record.items()}}
 
-        items = map(merge, rows) if self.columns.kept else (row.record for row in rows)
+        items = (merge(row) if row.kept else row.record for row in rows)
         lines = "".join([to_json(item) + "\n" for item in items])
         for line_end, escape in _LINE_ENDS.items():
             lines = lines.replace(line_end, escape)

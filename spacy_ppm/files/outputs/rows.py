@@ -12,7 +12,7 @@ to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str
 
 class Row(NamedTuple):
     record: Mapping[str, Any]  # "text", "fields", and any of `Columns.details`
-    kept: Sequence[Any] = ()  # a cell for each of `Columns.kept`
+    kept: Mapping[str, Any] = {}  # the input's other cells
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ class Columns:
         """A string, a number or None for each name in the header."""
         record, kept = row
         values = map(record["fields"].get, self.fields)
-        cells = (*kept, record["text"], *values, *map(record.get, self.details))
+        details = [round(x, 3) if type(x) is float else x for x in map(record.get, self.details)]
+        cells = (*map(kept.get, self.kept), record["text"], *values, *details)
         return [flatten(cell) if isinstance(cell, (list, dict)) else cell for cell in cells]
 
 

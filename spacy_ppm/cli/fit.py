@@ -1,0 +1,85 @@
+"""`spacy ppm fit`"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..errors import PPMError
+from . import options as o
+from .messages import count, progress, say, warn
+
+_PIPELINE_PARTS = ("config.cfg", "meta.json", "tokenizer", "vocab", "ppm", "ppm_splitter")
+
+
+def fit(
+    source: o.List,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FOLDER", help="Save the pipeline here.")
+    ],
+    kb: o.Kb = None,
+    model: o.Model = None,
+    column: o.Column = None,
+    split: o.Split = False,
+    examples: o.Examples = None,
+    use: o.Use = None,
+    rename: o.Rename = None,
+    drop: o.Drop = None,
+    formats: o.Formats = None,
+    method: o.Method = None,
+    kernel: o.Kernel = None,
+    sigma: o.Sigma = None,
+    window: o.Window = None,
+    quiet: o.Quiet = False,
+) -> None:
+    """Learn a list's layout and save a pipeline.
+
+    The pipeline holds the KB, and serves `extract --model` and spacy.load().
+
+    \b
+    Examples:
+      spacy ppm fit references.txt --kb library.bib -o my-model
+      spacy ppm fit references.txt --kb citations --examples fixed.jsonl -o my-model
+      spacy ppm extract more.txt --model my-model
+    """
+    from ..files.atomic import refuse_overwrite
+    from ..pipeline import find_labeller
+    from ..pipeline.saving import save_pipeline
+    from .doubts import doubts
+    from .loading import load_pipeline, open_list
+
+    refuse_overwrite(output, [source, model, *(kb or ()), *(examples or ())])
+    settings = {"method": method, "kernel": kernel, "sigma": sigma, "window": window}
+    columns = o.kb_columns(use, rename, drop)
+    nlp = load_pipeline(kb, columns, model, examples, split, quiet, formats, **settings)
+    _check_replaceable(output, nlp.component_names)
+    labeller = find_labeller(nlp)
+    _, head, rows = open_list(source, column, labeller, quiet)
+    warn(doubts(head, labeller, has_kb=bool(kb)))
+    noun = "character" if labeller.settings.split else "line"
+    size = 0
+    with progress(f"{noun}s", hide=quiet) as bar:
+
+        def texts() -> Iterator[str]:
+            nonlocal size
+            for row in rows:
+                if not row.problem:
+                    step = len(row.text) if labeller.settings.split else 1
+                    size += step
+                    bar.update(step)
+                    yield row.text
+
+        labeller.fit(texts())
+    save_pipeline(nlp, output)
+    if not quiet:
+        say(f"Fitted to {count(size, noun)}. Wrote {output}.")
+
+
+def _check_replaceable(folder: Path, components: Iterable[str]) -> None:
+    """The whole folder is replaced, so it may hold nothing but an earlier such pipeline."""
+    if not folder.is_dir():
+        return
+    own = {*_PIPELINE_PARTS, *components} if (folder / "config.cfg").is_file() else set()
+    if others := sorted({path.name for path in folder.iterdir()} - own - {".DS_Store"}):
+        raise PPMError(f"Saving to {folder} would delete {others[0]} in it: name a new folder.")

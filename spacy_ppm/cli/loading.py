@@ -1,0 +1,96 @@
+"""Make the pipeline, and open the list, that a command's options describe."""
+
+import sys
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..core.labeller import Labeller
+from ..errors import PPMError
+from ..files.examples import read_examples
+from ..files.lists import read_list
+from ..files.text import STDIN
+from ..pipeline import find_labeller
+from ..pipeline.tokenizer import TOKENIZER
+from .messages import describe_kb, say
+from .options import pairs
+from .pieces import cut_pieces, read_running_text
+
+_HEAD_ROWS = 2_000
+_HEAD_CHARS = 250_000
+
+
+def load_pipeline(
+    kb: list[str] | None,
+    columns: list[str],
+    model: str | None,
+    examples: list[Path] | None,
+    split: bool,
+    quiet: bool,
+    formats: list[str] | None,
+    **settings: Any,
+) -> Language:
+    """A model or a new pipeline, with the KB and the examples added. None means the default."""
+    rules = pairs("--format", formats, "FIELD=RULE")
+    settings["formats"] = {field: rule or None for field, rule in rules.items()} or None
+    settings = {name: value for name, value in settings.items() if value is not None}
+    if not (kb or model):
+        raise PPMError(
+            "Give known values with --kb (a file, or the starter citations, addresses or "
+            "ingredients), or a fitted pipeline with --model."
+        )
+    if columns and not kb:
+        raise PPMError("--use, --rename and --drop choose among the columns of a --kb: give one.")
+    if model and settings:
+        raise PPMError(f"A model keeps its own {next(iter(settings))}: fit a new one to change it.")
+    if model:
+        nlp = _load_model(model)
+    else:
+        nlp = spacy.blank("en", config={"nlp": {"tokenizer": {"@tokenizers": TOKENIZER}}})
+        nlp.add_pipe("ppm_splitter" if split else "ppm", config=settings)
+    labeller = find_labeller(nlp)
+    if split and not labeller.settings.split:
+        raise PPMError(f"{model} labels lines: for running text, fit a model with --split.")
+    if kb:
+        labeller.knowledge.add_kb(kb, columns)
+        describe_kb([source for source in labeller.knowledge.kb.sources if source.name], quiet)
+    for path in examples or ():
+        labeller.add_examples(read_examples(path))
+    return nlp
+
+
+def open_list(
+    path: str, column: str | None, labeller: Labeller, quiet: bool
+) -> tuple[list[str], list[str], Iterator[Any]]:
+    """The names of a list's other columns, its first texts, and all its rows or pieces."""
+    if path == STDIN and sys.stdin.isatty():
+        say("Type or paste the list, and end it with Ctrl-D.")
+    split = labeller.settings.split
+    listing = read_running_text(path, column) if split else read_list(path, column)
+    if not quiet:
+        for note in listing.notes:
+            say(note)
+    rows: Iterator[Any] = cut_pieces(listing, labeller) if split else iter(listing)
+    head, chars = [], 0
+    for row in rows:
+        head.append(row)
+        chars += len(row.text)
+        if len(head) == _HEAD_ROWS or chars >= _HEAD_CHARS:
+            break
+    return listing.header, [row.text for row in head if not row.problem], chain(head, rows)
+
+
+def _load_model(model: str) -> Language:
+    if not (Path(model, "config.cfg").is_file() or (model and spacy.util.is_package(model))):
+        raise PPMError(f"There is no saved pipeline at {model}: make one with `spacy ppm fit`.")
+    try:
+        return spacy.load(model)
+    except PPMError:
+        raise
+    except Exception as error:  # spaCy has many errors for the files that it can't read
+        cause = next((line for line in str(error).splitlines() if line.strip()), repr(error))
+        raise PPMError(f"The model {model} is damaged or can't be loaded: {cause}") from None
