@@ -1,6 +1,7 @@
 """Put records together from texts and their final spans. Nothing here needs the KB."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import prod
@@ -11,14 +12,16 @@ import numpy as np
 from ..characters import FRACTION, KINDS, MARK, SYMBOL
 from ..jit import jit
 from ..spans import NO_FIELD, Span, Spans
-from .edges import CLOSES, LAST_ROLE, OPENS, ROLES, lay_out
+from .edges import CLOSES, LAST_ROLE, LEADS, OPENS, PAUSES, ROLES, TRAILS, lay_out
 from .values import Style, make_reader, tidy, unwrap
 
 Value = str | list[str]
 
 # A line of words in which no field was found is worth a look, however sure the method is.
 _NOTHING_FOUND = 0.25
-_BLANK = ord(" ")
+_BLANK, _DOT = map(ord, " .")
+# Punctuation that clings to a field, such as the quotes around a title.
+_AFTER_FIELD, _BEFORE_FIELD = re.compile(r"^[^\w\s]+\s"), re.compile(r"\s[^\w\s]+\Z")
 
 
 class Record(TypedDict):
@@ -123,7 +126,7 @@ def split_records(texts: Sequence[str], spans: Spans) -> tuple[Spans, list[str],
                 and not ROLES[min(ord(text[end]), LAST_ROLE)] & OPENS
             ):
                 end += 1
-            own = [Span(a - start, b - start, *more) for a, b, *more in row[first:last]]
+            own = [s._replace(start=s.start - start, end=s.end - start) for s in row[first:last]]
             score = confidence([span.field for span in own], [span.score for span in own])
             found.append(Span(start, end, NO_FIELD, score, True))
             pieces.append(text[start:end])
@@ -134,12 +137,13 @@ def split_records(texts: Sequence[str], spans: Spans) -> tuple[Spans, list[str],
 
 def _rest(text: str, starts: list[int], ends: list[int], fields: list[int]) -> str:
     gaps, at = [], 0
-    for start, end, field in zip(starts, ends, fields, strict=True):
+    for start, end, field in zip([*starts, len(text)], [*ends, 0], [*fields, 0], strict=True):
         if field != NO_FIELD:
-            gaps.append(text[at:start])
+            if start > at and any(map(str.isalnum, text[at:start])):
+                gap = _AFTER_FIELD.sub("", text[at:start]) if at else text[:start]
+                gaps.append(tidy(_BEFORE_FIELD.sub("", gap) if start < len(text) else gap))
             at = max(at, end)
-    gaps.append(text[at:])
-    return " ".join([tidy(gap) for gap in gaps if any(map(str.isalnum, gap))])
+    return " ".join(gaps)
 
 
 @jit
@@ -164,15 +168,28 @@ def _inspect(
                 if fields[i] == NO_FIELD:
                     continue
                 start, end = base + starts[i], base + ends[i]
-                depth, odd = 0, kinds[codes[start]] > MARK
-                for at in range(start, end):
-                    if kinds[codes[at]] == SYMBOL:
-                        role = roles[min(codes[at], LAST_ROLE)]
-                        depth += (role & OPENS != 0) - (role & CLOSES != 0)
-                        odd |= depth < 0
-                    elif kinds[codes[at]] >= MARK:
-                        odd |= codes[at] != _BLANK or codes[at + 1] == _BLANK
-                untidy[i] = odd or depth != 0 or kinds[codes[end - 1]] > MARK
+                untidy[i] = _is_untidy(codes, kinds, roles, start, end)
             for at in range(covered, start):
                 has_rest[text] |= kinds[codes[at]] <= FRACTION
             covered = max(covered, end)
+
+
+@jit
+def _is_untidy(
+    codes: np.ndarray, kinds: np.ndarray, roles: np.ndarray, start: int, end: int
+) -> bool:
+    depth = 0
+    for at in range(start, end):
+        if kinds[codes[at]] == SYMBOL:
+            role = roles[min(codes[at], LAST_ROLE)]
+            depth += (role & OPENS != 0) - (role & CLOSES != 0)
+            if depth < 0:
+                return True
+        elif kinds[codes[at]] >= MARK and (codes[at] != _BLANK or codes[at + 1] == _BLANK):
+            return True
+    first, last = roles[min(codes[start], LAST_ROLE)], roles[min(codes[end - 1], LAST_ROLE)]
+    abbreviated = codes[end - 1] == _DOT and roles[min(codes[end], LAST_ROLE)] & PAUSES
+    opens_well = kinds[codes[start]] <= FRACTION or first & (LEADS | OPENS)
+    ends_well = kinds[codes[end - 1]] <= FRACTION or last & (TRAILS | CLOSES) or abbreviated
+    enclosed = first & OPENS and kinds[codes[end - 1]] > FRACTION
+    return bool(depth or enclosed or not opens_well or not ends_well)

@@ -27,7 +27,7 @@ class Cleaner:
         """`labels` are the names that spans' field numbers stand for: by default, the fields'."""
         self.labels = tuple(fields if labels is None else labels)
         styles: dict[str, Style] = {}
-        entries: list[tuple[int, int, str]] = []
+        entries: list[tuple[int, np.int64, str]] = []
         for number, label in enumerate(self.labels):
             field = fields.get(label, Field())
             values = habits.sample(field)

@@ -14,7 +14,7 @@ OPENERS, CLOSERS = "([{（［｛【〔", ")]}）］｝】〕"
 _CURRENCIES = "$¢£¤¥֏฿＄￡￥" + "".join(map(chr, range(0x20A0, 0x20C1)))
 
 # What a symbol can do, whatever the field.
-OPENS, CLOSES, _QUOTES, _SINGLE, _LEADS, _TRAILS, _UNIT, _PAUSES = (1 << bit for bit in range(8))
+OPENS, CLOSES, _QUOTES, _SINGLE, LEADS, TRAILS, _UNIT, PAUSES = (1 << bit for bit in range(8))
 LAST_ROLE = 0xFFFF
 ROLES = np.zeros(LAST_ROLE + 1, np.uint8)
 for _role, _symbols in {
@@ -22,22 +22,25 @@ for _role, _symbols in {
     CLOSES: CLOSERS + "»」』》",
     _QUOTES: "\"“”„'‘’‚`",
     _SINGLE: "'‘’‚`",
-    _LEADS: "#№§@+±~≈≤≥−¿¡〒" + _CURRENCIES,
-    _TRAILS: "%‰°℃℉*★☆+#?!？！™®′″" + _CURRENCIES,
+    LEADS: "#№§@+±~≈≤≥−¿¡〒" + _CURRENCIES,
+    TRAILS: "%‰°℃℉*★☆+#?!？！™®′″" + _CURRENCIES,
     _UNIT: "%‰" + _CURRENCIES,  # may stand a space away from its number
-    _PAUSES: ",;:",
+    PAUSES: ",;:",
 }.items():
     ROLES[list(map(ord, _symbols))] |= _role
 
-# What the lexicon can say of a word or symbol in a field.
-LEADING, TRAILING, ABBREVIATION, CLIPPED, HAS_NAMES = range(5)
+# What the lexicon can say of a field: a symbol leads or trails its values, a word is surely or
+# perhaps an abbreviation, its values are people. With plain ints numba would compile once for each.
 _FACTS = 5
+LEADING, TRAILING, ABBREVIATION, CLIPPED, HAS_NAMES = np.arange(_FACTS, dtype=np.int64)
 
-_DOT, _S = map(ord, ".s")
+_DOT, _COMMA, _COLON, _SLASH, _A, _S, _Z = map(ord, ".,:/asz")
+_VOWELS = sum(1 << ord(vowel) - _A for vowel in "aeiouy")
+_URL_ENDS = tuple(map(ord, "/=_-"))
 _QUOTE_REACH = 400  # how far back to look for the quote that a later one closes
 
 
-def make_lexicon(entries: Sequence[tuple[int, int, str]]) -> np.ndarray:
+def make_lexicon(entries: Sequence[tuple[int, np.int64, str]]) -> np.ndarray:
     """The sorted hashes of (field, fact, word) entries."""
     codes = encode(join([word for _, _, word in entries]))
     keys, start = [], 0
@@ -77,7 +80,10 @@ def _widen(
     fields: np.ndarray,
     opens_record: np.ndarray,
 ) -> None:
-    """A span grows only into the gap `low:high` between its neighbours."""
+    """A span grows only into the gap `low:high` between its neighbours.
+
+    `stops_divide` tells that the record has already shown a full stop between two fields.
+    """
     for text in range(len(offsets) - 1):
         base, last = text_starts[text], offsets[text + 1] - 1
         low, stops_divide = base, False
@@ -117,13 +123,13 @@ def _balance(
         for at in range(start, end):
             role = roles[min(codes[at], LAST_ROLE)]
             if role & (_QUOTES if quotes else OPENS | CLOSES):
-                side = _quote_side(codes, kinds, at) if quotes else role & (OPENS | CLOSES)
+                side = _quote_side(codes, kinds, roles, at) if quotes else role & (OPENS | CLOSES)
                 if side == OPENS:
-                    unclosed += not (role & _SINGLE and kinds[codes[at + 1]] == DIGIT)  # '90
+                    unclosed += 1
                 elif side == CLOSES and unclosed:
                     unclosed -= 1
                 elif side == CLOSES:
-                    unopened += not (role & _SINGLE and codes[at - 1] == _S)  # the users' guide
+                    unopened += 1
         at = start
         while unopened and at > low and kinds[codes[at - 1]] > MARK:
             at -= 1
@@ -138,9 +144,12 @@ def _balance(
 
 
 @jit
-def _quote_side(codes: np.ndarray, kinds: np.ndarray, at: int) -> int:
-    """Told by what stands around it, since languages disagree on the shapes. 0: an apostrophe."""
+def _quote_side(codes: np.ndarray, kinds: np.ndarray, roles: np.ndarray, at: int) -> int:
+    """OPENS, CLOSES or 0, by what stands around it, since languages disagree on the shapes."""
+    role = roles[min(codes[at], LAST_ROLE)]
     before, after = kinds[codes[at - 1]], kinds[codes[at + 1]]
+    if not role & _QUOTES or (role & _SINGLE and (after == DIGIT or codes[at - 1] == _S)):
+        return 0  # an apostrophe, as in "'90" and "the users' guide"
     if after <= FRACTION:
         return OPENS if before > MARK else 0
     return OPENS if before == SPACE or codes[at - 1] == 0 else CLOSES
@@ -168,11 +177,12 @@ def _take_symbols(
             break
         role, before = roles[min(codes[at], LAST_ROLE)], kinds[codes[at - 1]]
         if spaced:
-            takes = role & _UNIT != 0 and role & _LEADS != 0 and before != DIGIT
+            takes = role & _UNIT != 0 and role & LEADS != 0 and before != DIGIT
         elif codes[at] == _DOT:
-            takes = kinds[codes[start]] == DIGIT and (before == SPACE or at == base)
-        elif role & _LEADS:
-            takes = before > MARK or (role & _TRAILS != 0 and kinds[codes[start]] == DIGIT)
+            apart = before == SPACE or at == base or roles[min(codes[at - 1], LAST_ROLE)] == OPENS
+            takes = apart and kinds[codes[start]] == DIGIT
+        elif role & LEADS:
+            takes = before > MARK or (role & TRAILS != 0 and kinds[codes[start]] == DIGIT)
         else:
             takes = before > MARK and _knows(lexicon, _key(codes, folds, field, LEADING, at, start))
         if not takes:
@@ -189,20 +199,22 @@ def _take_symbols(
         role, after = roles[min(codes[at], LAST_ROLE)], kinds[codes[at + 1]]
         if role & _QUOTES:
             # Inches, feet or an apostrophe, unless a quote is open.
-            back = at - 1
-            while back >= max(base, at - _QUOTE_REACH) and not (
-                roles[min(codes[back], LAST_ROLE)] & _QUOTES and _quote_side(codes, kinds, back)
-            ):
+            back, side = at, 0
+            while not side and back > max(base, at - _QUOTE_REACH):
                 back -= 1
+                side = _quote_side(codes, kinds, roles, back)
             takes = at == end and (after_number or role & _SINGLE != 0) and after > FRACTION
-            takes &= back < max(base, at - _QUOTE_REACH) or _quote_side(codes, kinds, back) != OPENS
-        elif role & _PAUSES or codes[at] == _DOT:
+            takes &= side != OPENS
+        elif role & PAUSES or codes[at] == _DOT:
             takes = False
-        elif role & _TRAILS and (at == end or role & _UNIT):
-            takes = not (role & _LEADS and after <= FRACTION)
+        elif role & TRAILS and (at == end or role & _UNIT):
+            takes = not (role & LEADS and after <= FRACTION)
         else:
-            takes = (at == end or role & _TRAILS != 0) and after > FRACTION
+            takes = (at == end or role & TRAILS != 0) and after > FRACTION
             takes &= _knows(lexicon, _key(codes, folds, field, TRAILING, at, at + 1))
+            if at == end and after > FRACTION and codes[at] in _URL_ENDS:
+                for inner in range(start, min(end, start + 40)):
+                    takes |= codes[inner] == _COLON and codes[inner + 1] == _SLASH
         if not takes:
             break
         end = at + 1
@@ -222,38 +234,54 @@ def _keeps_stop(
     stops_divide: bool,
 ) -> bool:
     """Whether the full stop at `end` is part of the span's last word."""
-    word, letters = end, 0
+    word, letters, vowels = end, 0, 0
     while word > start and (kinds[codes[word - 1]] <= UNCASED or kinds[codes[word - 1]] == MARK):
         word -= 1
-        letters += kinds[codes[word]] != MARK
+        letter = folds[codes[word]]
+        letters += letter != 0
+        vowels += letter > _Z or (letter >= _A and _VOWELS >> letter - _A & 1 == 1)
     if letters == 0 or codes[end + 1] == _DOT:
         return False
-    if roles[min(codes[end + 1], LAST_ROLE)] & _PAUSES:  # no field ends in ".,"
+    after = roles[min(codes[end + 1], LAST_ROLE)]
+    if after & PAUSES:  # no field ends in ".,"
         return True
-    dotted = word > start and codes[word - 1] == _DOT
-    follows_stop = dotted or (word > start + 1 and codes[word - 2] == _DOT)
-    if letters == 1 and follows_stop:  # "J. R.", "L.A."
-        return True
-    has_names = _knows(lexicon, _key(codes, folds, field, HAS_NAMES, end, end))
-    if letters == 1 and has_names:  # an initial, unless the style is "Lee M, Ito K."
-        for at in range(start + 1, word - 1):
-            ends_capital = kinds[codes[at]] == UPPER and kinds[codes[at - 1]] != LOWER
-            if ends_capital and roles[min(codes[at + 1], LAST_ROLE)] & _PAUSES:
+    before = word - 1 - (kinds[codes[word - 1]] == SPACE)
+    follows_stop = before >= start and codes[before] == _DOT
+    if letters == 1 and (follows_stop or (before >= start and codes[before] == _COMMA)):
+        return True  # "L.A.", "Lee, M."
+    if _knows(lexicon, _key(codes, folds, field, HAS_NAMES, end, end)):
+        if letters > 1:
+            return _knows(lexicon, _key(codes, folds, field, ABBREVIATION, word, end))
+        for at in range(start + 1, word - 1):  # an initial, unless the style is "Lee M, Ito K."
+            if codes[at + 1] == _COMMA and kinds[codes[at]] == UPPER:
                 return False
         return True
+    if follows_stop and before == word - 1 and kinds[codes[word]] == LOWER:  # "example.de."
+        return False
     if _knows(lexicon, _key(codes, folds, field, ABBREVIATION, word, end)):
         return True
-    if has_names:
-        return False
-    if dotted and letters <= 2 and kinds[codes[word]] == UPPER:  # "B.Sc."
+    ends_lower = kinds[codes[end - 1]] == LOWER and kinds[codes[word - 1]] != DIGIT
+    if ends_lower and 2 <= letters <= 4 and (vowels == 0 or after & CLOSES):  # "Blvd."
         return True
-    short = _knows(lexicon, _key(codes, folds, field, CLIPPED, word, end))
-    return short and (follows_stop or not stops_divide)
+    goes_on = kinds[codes[end + 1]] == SPACE and kinds[codes[end + 2]] == LOWER
+    if goes_on and letters <= 4 and not stops_divide and end - start <= 8:  # "2 oz. rum"
+        return True
+    if follows_stop and ends_lower and kinds[codes[word]] == UPPER:  # "Phys. Rev.", "B.Sc."
+        stops = 0
+        for at in range(start, before):
+            stops += codes[at] == _DOT
+        clipped_before = before - start >= 3 and kinds[codes[before - 2]] == LOWER
+        if letters <= 2 or (clipped_before and letters <= (7 if stops else 4)):
+            return True
+    clipped = _knows(lexicon, _key(codes, folds, field, CLIPPED, word, end))
+    return clipped and (follows_stop or not stops_divide)
 
 
 @jit
-def _key(codes: np.ndarray, folds: np.ndarray, field: int, fact: int, start: int, end: int) -> int:
-    key = field * _FACTS + fact + 1
+def _key(
+    codes: np.ndarray, folds: np.ndarray, field: int, fact: np.int64, start: int, end: int
+) -> int:
+    key = int(field * _FACTS + fact + 1)
     for at in range(start, end):
         if folds[codes[at]]:
             key = key * 0x100000001B3 ^ folds[codes[at]]

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
+import numpy as np
+
 from ..formats import Rule
 from ..kb import Field
 from .edges import ABBREVIATION, CLIPPED, HAS_NAMES, LEADING, TRAILING
@@ -13,13 +15,25 @@ from .values import ITEM_SEPARATORS, ITEMS, NAMES, SINGLE, Style
 _SAMPLE = 1000  # values a field
 _WORD = re.compile(r"[^\W\d_]+")
 _WORD_AND_STOP = re.compile(r"([^\W\d_]+)(\.?)")
-_SHORTENED = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-hj-np-tv-xz]{1,3}")  # no vowel
 _NOT_A_MARK = re.compile(r"[\w\s.,;:()\[\]{}\"'“”‘’]")
 
 # Abbreviations of any subject, which a small KB is unlikely to show.
-_ABBREVIATIONS = ("al", "bros", "co", "corp", "dept", "etc", "inc", "jr", "ltd", "sr", "st", "univ")
+_ABBREVIATIONS = ("al", "bros", "co", "corp", "dept", "etc", "inc", "jr", "sr", "univ")
 # Words that stand beside people's names.
-_ROLES = ("by", "ed.", "eds", "edited by", "editor", "editors", "éd.", "éds", "hg.", "hrsg")
+_ROLES = (
+    "by",
+    "ed.",
+    "eds",
+    "edited by",
+    "editor",
+    "editors",
+    "éd.",
+    "éds",
+    "hg.",
+    "hrsg",
+    "edited and translated by",
+    "translated by",
+)
 # A bag of values can't show that a line lists several, and a small KB can't show that no value
 # starts with "In". These names say so by themselves.
 _PEOPLE = ("author", "editor", "translator")
@@ -52,7 +66,7 @@ def learn_style(name: str, field: Field, values: Sequence[str], rules: Sequence[
     )
 
 
-def learn_edges(values: Sequence[str], style: Style) -> Iterator[tuple[int, str]]:
+def learn_edges(values: Sequence[str], style: Style) -> Iterator[tuple[np.int64, str]]:
     """The lexicon's facts about one field."""
     for fact, side in (LEADING, 0), (TRAILING, -1):
         for mark, count in Counter(value[side] for value in values).items():
@@ -75,8 +89,6 @@ def learn_edges(values: Sequence[str], style: Style) -> Iterator[tuple[int, str]
             yield CLIPPED, word
     if style.kind != NAMES:
         for word in {word for value in values for word in _WORD.findall(value)[-1:]}:
-            if _SHORTENED.fullmatch(word):
-                yield ABBREVIATION, word
             for size in range(2, min(len(word) - 2, 7)):
                 if size <= 3 or not seen[word[:size].lower(), ""]:
                     yield CLIPPED, word[:size]

@@ -17,7 +17,8 @@ _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])([-‐\xad])[\n\r\v\f\x85\u2028\u2029]+
 _BROKEN_AT_SIGN = re.compile(r"(?<=\S[-‐–/])[\n\r\v\f\x85\u2028\u2029]+")
 _LAST_WORD = re.compile(r"([-‐]?)([^\W\d_]*)$")
 _QUOTE_PAIRS = ('""', "“”", "„“", "''", "‘’", "«»", "「」")
-_FINAL_STOP = re.compile(r"(?:(?<=[\d)\]\"”])|(?<=[^\W\d_]{7}))\.$")
+# In spans that people marked: a full stop after what is unlikely to be an abbreviation.
+_FINAL_STOP = re.compile(r"(?:[\d)\]\"”]|[^\W\d_]{8}|\w\w \w{5,7}|[A-Z]{4})\.$")
 
 
 class Style(NamedTuple):
@@ -36,19 +37,15 @@ def tidy(text: str) -> str:
     text = " ".join(text.split())
     if _BRACKET.search(text):
         text = _drop_unpaired(text)
-    # A slash may end a URL, and a dash may be a minus sign.
-    start = len(text) - len(text.lstrip(SEPARATORS + "."))
-    if start and text[start - 1] in "-.–/" and text[start : start + 1].isalnum():
-        start -= start == 1 or text[start - 2] == " "
-    return text[start:] if "://" in text and text[-1] == "/" else text[start:].rstrip(SEPARATORS)
+    return text if text[:1].isalnum() and text[-1].isalnum() else _trim(text)
 
 
 def unwrap(text: str) -> str:
     """`tidy`, and without what encloses or ends the whole field, as in "(1994)."."""
     text = tidy(text)
     for _ in range(3):
-        if text.endswith("."):
-            text = _FINAL_STOP.sub("", text)
+        if text.endswith(".") and _FINAL_STOP.search(text, len(text) - 11):
+            text = text[:-1]
         if len(text) < 3 or text[0].isalnum():
             break
         ends, inside = text[0] + text[-1], text[1:-1]
@@ -67,6 +64,19 @@ def make_reader(style: Style) -> Callable[[str], str | list[str]]:
         return drop_cues
     split = split_names if style.kind == NAMES else _item_splitter(style.inner)
     return lambda text: split(drop_cues(text)) or [text]
+
+
+def _trim(text: str) -> str:
+    """A sign that touches a word may be part of it: "-5", ".NET", "A-", a URL's slash."""
+    start = len(text) - len(text.lstrip(SEPARATORS + "."))
+    end = len(text.rstrip(SEPARATORS))
+    if start >= end:
+        return ""
+    if text[:start].endswith(("-", "–", ".", "/")) and (start == 1 or text[start - 2] == " "):
+        start -= 1
+    if text[end : end + 1] == "-" or (text[end : end + 1] == "/" and "://" in text):
+        end += 1
+    return text[start:end]
 
 
 def _mend_word(match: re.Match[str]) -> str:
@@ -103,15 +113,13 @@ def _cue_dropper(cues: tuple[str, ...], keep: tuple[str, ...]) -> Callable[[str]
     bare = either([cue.rstrip(".") for cue in cues])
     cue = either(list(cues))
     closing = either([cue.rstrip(".") for cue in cues if cue not in ("in", "by")])
+    gap = r"(?:[.:#]{0,2} ?: ?|[.,]? |\.(?=\d)|(?<=\w\w)(?=\d))(?:# ?)?"
     leading = re.compile(
-        rf"(?:(?!{either(list(keep))})(?:{cue}|\((?:{bare})\.?\))(?:[.:#]{{0,2}} ?: ?|[.,]? |\.(?=\d)|(?<=\w\w)(?=\d))"
-        r"(?:# ?)?){1,3}",
-        re.I,
+        rf"(?:(?!{either(list(keep))})(?:{cue}|\((?:{bare})\.?\)){gap}){{1,3}}", re.I
     ).match
-    # Matched on the last few characters only, which keeps it quick.
-    trailing = re.compile(
-        rf"(?:[,(\[] ?|(?<=[\d.]) |(?<=\w) (?=(?-i:[a-z])))(?:{closing})\.?[)\]]?$", re.I
-    )
+    # After a word, only a cue in lower case or with its full stop counts.
+    apart = r"(?:[,(\[] ?|(?<=[\d.]) |(?<=\w) (?=(?-i:[a-z])|\w{3,4}\.))"
+    trailing = re.compile(rf"{apart}(?:{closing})\.?[)\]]?$", re.I)
     endings = tuple({cue.rstrip(".")[-2:] for cue in cues})
 
     def drop(text: str) -> str:
@@ -121,7 +129,9 @@ def _cue_dropper(cues: tuple[str, ...], keep: tuple[str, ...]) -> Callable[[str]
         if value.rstrip(".)]").lower().endswith(endings) and (
             match := trailing.search(value, max(len(value) - 20, 0))
         ):
-            value = value[: match.start()].rstrip(SEPARATORS)
+            before = value[: match.start()].rstrip(SEPARATORS)
+            if not (before.isalpha() and match[0].startswith(",") and match[0].istitle()):
+                value = before  # but in "Lee, Ed" it is a given name
         if value is text or (value[:1].isalnum() and value[-1] not in CLOSERS):
             return value
         value = unwrap(value)
