@@ -11,7 +11,6 @@ from ..kb import Field, KnowledgeBase
 from ..limits import MAX_FIELDS
 from ..models.method import Method, State
 from .once import built_once, forget_built
-from .saving import pack, unpack
 
 if TYPE_CHECKING:
     from ..formats import Rule
@@ -62,7 +61,7 @@ class Knowledge:
     @built_once
     def kb(self) -> KnowledgeBase:
         saved = self._saved.get("kb")
-        return KnowledgeBase.from_state(unpack(saved)) if saved else KnowledgeBase()
+        return KnowledgeBase.from_state(saved) if saved else KnowledgeBase()
 
     @built_once
     def fields(self) -> dict[str, Field]:
@@ -114,8 +113,7 @@ class Knowledge:
         built = self._saved
         if not built and not self.is_empty:
             built = {
-                # Packed apart, so that loading a model need not read a large KB's values.
-                "kb": pack(self.kb.to_state()),
+                "kb": self.kb.to_state(),
                 "labels": self.labels,
                 "cleaner": self.cleaner.to_state(),
                 "tables": self.method.to_state() if self.method_name == "joint" else None,  # type: ignore[attr-defined]

@@ -26,7 +26,7 @@ def to_examples(examples: Any, spans_key: str) -> Iterator[Mapping[str, Any]]:
     if isinstance(examples, str | PathLike):
         from ..files.examples import read_examples
 
-        return read_examples(examples)
+        return read_examples(examples, spans_key)
     items = _items([examples] if isinstance(examples, Mapping) else examples)
     return (_to_example(item, spans_key) if isinstance(item, Doc) else item for item in items)
 
@@ -47,13 +47,7 @@ def _to_text(line: Any) -> str:
 
 
 def _to_example(doc: Doc, spans_key: str) -> dict[str, Any]:
-    if spans_key not in doc.spans:
-        raise PPMError(f"An example has no doc.spans[{spans_key!r}]: put its right fields there.")
-    spans, records = (
-        [
-            {"start": span.start_char, "end": span.end_char, "label": span.label_}
-            for span in doc.spans.get(key, ())
-        ]
-        for key in (spans_key, records_key(spans_key))
-    )
-    return {"text": doc.text, "spans": spans, "records": records}
+    from ..files.examples import from_doc
+
+    records = [{"start": span.start_char} for span in doc.spans.get(records_key(spans_key), ())]
+    return {**from_doc(doc, spans_key), "records": records}
