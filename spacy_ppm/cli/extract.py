@@ -70,7 +70,7 @@ def extract(
     details = ("start", "end") * split + ("rest", "confidence", "error")
     shape = Columns(labeller.labels, tuple(header), details)
     target = make_target(kind, shape, labeller.knowledge, Path(source).name)
-    warnings = list(doubts(head, labeller, has_kb=bool(kb)))
+    warnings = list(doubts(head, labeller.knowledge.fields if kb else {}, split))
     # Warnings come first, unless the rows would push them off the screen.
     on_screen = output is None and sys.stdout.isatty()
     if not on_screen:

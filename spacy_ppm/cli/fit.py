@@ -56,7 +56,7 @@ def fit(
     _check_replaceable(output, nlp.component_names)
     labeller = find_labeller(nlp)
     _, head, rows = open_list(source, column, labeller, quiet)
-    warn(doubts(head, labeller, has_kb=bool(kb)))
+    warn(doubts(head, labeller.knowledge.fields if kb else {}, labeller.settings.split))
     noun = "character" if labeller.settings.split else "line"
     size = 0
     with progress(f"{noun}s", hide=quiet) as bar:

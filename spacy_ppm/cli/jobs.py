@@ -12,7 +12,7 @@ from ..core.lines import Line
 from ..core.results import Labelled
 from ..core.windows import Window
 from ..files.outputs import Row
-from ..files.report.tally import DOUBTFUL
+from ..records import DOUBTFUL
 from ..spans import Span, Spans
 from .targets import Target
 
