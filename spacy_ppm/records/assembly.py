@@ -17,6 +17,7 @@ from .values import Style, make_reader, tidy, unwrap
 
 Value = str | list[str]
 
+DOUBTFUL = 0.5  # a line less sure than this is more likely wrong than right
 # A line of words in which no field was found is worth a look, however sure the method is.
 _NOTHING_FOUND = 0.25
 _BLANK, _DOT = map(ord, " .")

@@ -8,9 +8,10 @@ from jinja2 import Environment, StrictUndefined
 
 from ...kb import Field
 from ...models.method import State
+from ...records import DOUBTFUL
 from ..atomic import atomic_file
 from .figures import coverage, describe_layout
-from .tally import DOUBTFUL, Row, Tally
+from .tally import Row, Tally
 
 __all__ = ["write_report"]
 

@@ -60,10 +60,10 @@ def describe_layout(summary: State, labels: Sequence[str], found: Container[str]
 
 
 def coverage(names: Sequence[str], fields: Mapping[str, Field], tally: Tally) -> list[Coverage]:
-    found = defaultdict(list)
-    for record, spans in tally.sample:
-        for start, end, label in spans:
-            found[label].append(record["text"][start:end])
+    found: dict[str, list[str]] = defaultdict(list)
+    for values_by_field in tally.sample:
+        for name, value in values_by_field.items():
+            found[name] += [value] if isinstance(value, str) else value
 
     rows = []
     for name in names:

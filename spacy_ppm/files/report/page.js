@@ -189,7 +189,9 @@ function openEditor(line, row) {
     setCorrection(line, line.spans);
     close().focus();
   };
-  editor.onkeydown = (event) => event.key === "Escape" && close().focus();
+  editor.onkeydown = (event) => {
+    if (event.key === "Escape") close().focus();
+  };
   closeEditor = close;
   row.replaceChildren(row.firstChild, editor);
   draw(0);
@@ -207,7 +209,7 @@ function makeRow(line) {
   if (line.problem) {
     row.append(make("p", { className: "problem" }, line.problem));
   } else if (line.text.trim()) {
-    row.append(make("button", { ariaLabel: `Correct line ${line.number}`, onclick: () => openEditor(line, row) }, "Correct"));
+    row.append(make("button", { ariaLabel: `Edit line ${line.number}`, onclick: () => openEditor(line, row) }, "Edit"));
   }
   return row;
 }

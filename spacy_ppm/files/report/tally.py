@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ...records import DOUBTFUL
+
 Row = tuple[Mapping[str, Any], Sequence[tuple[int, int, str]]]
 
-DOUBTFUL = 0.5
 MAX_LINES = 2000  # distinct lines in the page
 MAX_CHARS = 5000  # shown of one line
 SAMPLE = 5000  # rows on which the coverage is measured
@@ -18,21 +19,20 @@ class Tally:
     def __init__(self, rows: Iterable[Row]) -> None:
         self.lines = self.doubtful = self.with_rest = 0
         self.filled: Counter[str] = Counter()  # lines that have each field
-        self.sample: list[Row] = []
+        self.sample: list[Mapping[str, Any]] = []  # of records' fields
         self._kept: dict[str, dict[str, Any]] = {}  # by text
         self._surest: list[tuple[float, int, str]] = []  # a heap of the same lines
         rng = random.Random(0)
-        for row in rows:
-            record = row[0]
+        for record, spans in rows:
             self.lines += 1
             self.doubtful += record["confidence"] < DOUBTFUL
             self.with_rest += bool(record["rest"])
             self.filled.update(record["fields"].keys())
-            self._keep(*row)
+            self._keep(record, spans)
             if self.lines <= SAMPLE:
-                self.sample.append(row)
+                self.sample.append(record["fields"])
             elif (place := int(rng.random() * self.lines)) < SAMPLE:
-                self.sample[place] = row
+                self.sample[place] = record["fields"]
 
     @property
     def shown(self) -> int:
