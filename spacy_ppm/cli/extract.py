@@ -1,9 +1,10 @@
 """`spacy ppm extract`"""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -78,7 +79,7 @@ def extract(
     counts = Counter[str]()
     results = ordered_map(partial(run_job, labeller, target), make_jobs(rows, labeller), workers)
     noun = "record" if split else "line"
-    with closing(results), progress(f"{noun}s", hide=quiet or on_screen) as bar:
+    with _frozen_heap(), closing(results), progress(f"{noun}s", hide=quiet or on_screen) as bar:
 
         def chunks() -> Iterator[Any]:
             for rendered, figures in results:
@@ -90,6 +91,16 @@ def extract(
     _summarize(counts, noun, output, quiet)
     if on_screen:
         warn(warnings)
+
+
+@contextmanager
+def _frozen_heap() -> Iterator[None]:
+    """The garbage collector would spend a fifth of the run looking through spaCy and the KB."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def _summarize(counts: Counter[str], noun: str, output: Path | None, quiet: bool) -> None:

@@ -66,7 +66,7 @@ def run_job(labeller: Labeller, target: Target, job: Job) -> tuple[list[Any], Co
             rows=len(records),
             errors=len(labelled.errors),
             doubtful=sum([record["confidence"] < DOUBTFUL for record in records]),
-            words=sum([len(text.split()) for text in labelled.texts]),
+            words=len(" ".join(labelled.texts).split()),
             left_over=len(" ".join([record["rest"] for record in records]).split()),
         )
     return chunks, counts

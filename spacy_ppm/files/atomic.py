@@ -13,12 +13,13 @@ from ..errors import PPMError
 def refuse_overwrite(output: Path, inputs: Iterable[str | Path | None]) -> None:
     """Stop if writing `output` would replace an input, under any name, or change a folder of them.
 
-    Inputs that are no file, such as a starter's name, are passed over.
+    Inputs that are no file, such as a starter's name, are passed over. "-" is standard input.
     """
-    for source in (Path(name) for name in inputs if name and Path(name).exists()):
+    paths = (Path("/dev/stdin" if name == "-" else name).expanduser() for name in inputs if name)
+    for source in (path for path in paths if path.is_file() or path.is_dir()):
         replaced = output.exists() and any(map(output.samefile, _ancestry(source)))
         if replaced or (output.is_file() and output.resolve().parent.samefile(source)):
-            raise PPMError(f"Writing {output} would overwrite the input {source}: rename it.")
+            raise PPMError(f"Writing {output} would overwrite the input {source}: name another.")
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
         return
     target, draft = _draft(path)
     try:
-        with draft.open("xb") as stream:
+        with _blamed_on(path, draft), draft.open("xb") as stream:
             if target.exists():
                 shutil.copymode(target, draft)
             yield stream
@@ -46,9 +47,11 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     """An empty folder that replaces `path` and all it held, if the block ends without error."""
     if path.exists() and not path.is_dir():
         raise PPMError(f"{path} is a file: give the name of a folder to write.")
+    path.parent.mkdir(parents=True, exist_ok=True)
     target, draft = _draft(path)
     old = draft.with_suffix(".old")
-    draft.mkdir()
+    with _blamed_on(path, draft):
+        draft.mkdir()
     try:
         yield draft
         if target.exists():
@@ -60,6 +63,17 @@ def atomic_folder(path: Path) -> Iterator[Path]:
             old.rename(target)
         shutil.rmtree(draft, ignore_errors=True)
         shutil.rmtree(old, ignore_errors=True)
+
+
+@contextmanager
+def _blamed_on(path: Path, draft: Path) -> Iterator[None]:
+    """The user knows nothing of the draft."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
 
 
 def _ancestry(path: Path) -> list[Path]:

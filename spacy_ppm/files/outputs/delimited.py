@@ -10,32 +10,32 @@ from .rows import Row, Writer, utf8
 
 # What a spreadsheet would run. A signed number and a lone dash are harmless, and stay as they are.
 _FORMULA = re.compile(r"(?![-+][\d.,]*(?:[eE][-+]?\d+)?\Z)\s*[-+=@]")
-_SUSPECT_STARTS = frozenset("-+=@ \t\r\n")
+_STARTS = frozenset("-+=@ \t\r\n")  # spares most cells the regex
 
 
 class CsvWriter(Writer):
     delimiter = ","
 
     def render(self, rows: Sequence[Row]) -> bytes:
-        return self._lines(map(self.columns.cells, rows))
+        return self._lines(self.columns.cells(rows))
 
     def write(self, chunks: Iterable[bytes], stream: BinaryIO) -> None:
-        stream.write(self._lines([self.columns.header]))
+        stream.write(self._lines([[name] for name in self.columns.header]))
         super().write(chunks, stream)
 
-    def _lines(self, table: Iterable[list[Any]]) -> bytes:
+    def _lines(self, columns: list[list[Any]]) -> bytes:
         lines = io.StringIO()
-        csv.writer(lines, delimiter=self.delimiter).writerows(
-            [
-                f"'{cell}"
-                if isinstance(cell, str) and cell[:1] in _SUSPECT_STARTS and _FORMULA.match(cell)
-                else cell
-                for cell in cells
-            ]
-            for cells in table
-        )
+        rows = zip(*map(_without_formulas, columns), strict=True)
+        csv.writer(lines, delimiter=self.delimiter).writerows(rows)
         return utf8(lines.getvalue())
 
 
 class TsvWriter(CsvWriter):
     delimiter = "\t"
+
+
+def _without_formulas(column: list[Any]) -> list[Any]:
+    return [
+        f"'{cell}" if type(cell) is str and cell[:1] in _STARTS and _FORMULA.match(cell) else cell
+        for cell in column
+    ]

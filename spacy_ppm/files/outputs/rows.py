@@ -39,13 +39,23 @@ class Columns:
             free.append(name)
         return free
 
-    def cells(self, row: Row) -> list[Any]:
-        """A string, a number or None for each name in the header."""
-        record, kept = row
-        values = map(record["fields"].get, self.fields)
-        details = [round(x, 3) if type(x) is float else x for x in map(record.get, self.details)]
-        cells = (*map(kept.get, self.kept), record["text"], *values, *details)
-        return [flatten(cell) if isinstance(cell, (list, dict)) else cell for cell in cells]
+    def cells(self, rows: Sequence[Row]) -> list[list[Any]]:
+        """For each name in the header, a column of strings, numbers and Nones."""
+        records, kept = [row.record for row in rows], [row.kept for row in rows]
+        fields = [record["fields"] for record in records]
+        columns = [[cells.get(name) for cells in kept] for name in self.kept]
+        columns.append([record["text"] for record in records])
+        columns += [[values.get(name) for values in fields] for name in self.fields]
+        for name in self.details:
+            details = [record.get(name) for record in records]
+            columns.append([round(x, 3) if type(x) is float else x for x in details])
+        return list(map(_flat, columns))
+
+
+def _flat(column: list[Any]) -> list[Any]:
+    if {list, dict}.isdisjoint(map(type, column)):
+        return column
+    return [flatten(cell) if type(cell) in (list, dict) else cell for cell in column]
 
 
 def flatten(value: Any) -> str:

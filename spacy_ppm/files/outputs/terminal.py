@@ -4,8 +4,11 @@ import os
 import sys
 import textwrap
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
+from statistics import fmean
 from typing import Any, BinaryIO
 
 from .rows import Columns, Row, Writer
@@ -13,6 +16,7 @@ from .rows import Columns, Row, Writer
 _GAP = "  "
 _MOST_WRAPPED = 0.1  # a grid is easy to read while few of its rows take a second line
 _WIDEST_PADDED = 200
+_LONGEST_SHOWN = 5_000
 # Text must not move the cursor, change colours or break its row.
 _VISIBLE = {
     code: " " if chr(code).isspace() else "\ufffd"
@@ -30,8 +34,9 @@ class TerminalWriter(Writer):
     def render(self, rows: Sequence[Row]) -> str:
         if not rows:
             return ""
-        table = [self.columns.header, *map(self.columns.cells, rows)]
-        columns = [list(map(_show, column)) for column in zip(*table, strict=True)]
+        shape = replace(self.columns, fields=_in_reading_order(rows))
+        named = zip(shape.header, shape.cells(rows), strict=True)
+        columns = [list(map(_show, [name, *cells])) for name, cells in named]
         text = columns[len(self.columns.kept)]
         others = [column for column in columns if column is not text and any(column[1:])]
         whole = [column for column in columns if column is text or any(column[1:])]
@@ -58,8 +63,10 @@ class TerminalWriter(Writer):
             return []
         lines = []
         for i, row in enumerate(rows):
-            parts = zip_longest(*map(textwrap.wrap, row, widths), fillvalue="")
-            lines += [_GAP.join(map(_pad, p, widths)) for p in (parts if i in wrapped else [row])]
+            parts = [row]
+            if i in wrapped:
+                parts = list(zip_longest(*map(textwrap.wrap, row, widths), fillvalue=""))
+            lines += [_GAP.join(map(_pad, part, widths)) for part in parts]
         lines.insert(1, _GAP.join("-" * width for width in widths))
         return lines
 
@@ -77,6 +84,14 @@ class TerminalWriter(Writer):
             yield ""
 
 
+def _in_reading_order(rows: Sequence[Row]) -> tuple[str, ...]:
+    places = defaultdict(list)
+    for row in rows:
+        for place, name in enumerate(row.record["fields"]):
+            places[name].append((place + 0.5) / len(row.record["fields"]))
+    return tuple(sorted(places, key=lambda name: fmean(places[name])))
+
+
 def _terminal_width() -> int:
     """0 without a terminal. Output piped to a pager ends up on the terminal of the messages."""
     for stream in (sys.stdout, sys.stderr):
@@ -87,6 +102,8 @@ def _terminal_width() -> int:
 
 def _show(cell: Any) -> str:
     text = "" if cell is None else str(cell)
+    if len(text) > _LONGEST_SHOWN:
+        text = f"{text[:_LONGEST_SHOWN]}... ({len(text):,} characters)"
     return text if text.isprintable() else text.translate(_VISIBLE)
 
 

@@ -14,10 +14,10 @@ _LARGEST_EXACT = 10**15  # Excel keeps 15 digits
 
 
 class XlsxWriter(Writer):
-    def render(self, rows: Sequence[Row]) -> list[list[Any]]:
-        return [self.columns.cells(row) for row in rows]
+    def render(self, rows: Sequence[Row]) -> list[Sequence[Any]]:
+        return list(zip(*self.columns.cells(rows), strict=True))
 
-    def write(self, chunks: Iterable[list[list[Any]]], stream: BinaryIO) -> None:
+    def write(self, chunks: Iterable[list[Sequence[Any]]], stream: BinaryIO) -> None:
         import xlsxwriter
 
         with tempfile.TemporaryDirectory() as scratch:
@@ -45,7 +45,7 @@ class XlsxWriter(Writer):
         return sheet
 
 
-def _write_row(sheet: Any, row: int, cells: list[Any]) -> None:
+def _write_row(sheet: Any, row: int, cells: Sequence[Any]) -> None:
     """What a cell has no room for goes on in new cells at the end of its row."""
     end = len(cells)
     for column, cell in enumerate(cells):
