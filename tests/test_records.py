@@ -6,7 +6,7 @@ import srsly
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_ppm.formats import Rule
+from spacy_ppm.formats import attach_rules
 from spacy_ppm.kb import Field
 from spacy_ppm.records import Cleaner, confidence, read_record, split_records
 from spacy_ppm.spans import NO_FIELD, Span, Spans
@@ -32,7 +32,8 @@ FIELDS = {
     "tags": field("red", "light wind", repeats=0.6),
     "x": field("thing"),
 }
-RULES = {"pages": (Rule(r"\d+", cues=("pp", "p", "pages")),)}
+FIELDS |= {name: field() for name in ("phone", "email", "isbn", "issue")}
+RULES = attach_rules(FIELDS, {})
 LABELS = list(FIELDS)
 
 
@@ -110,6 +111,17 @@ def test_edges(cleaner, marked, written):
         ("<pages pp12>", "12"),
         ("<pages 212 pages>", "212"),
         ("<pages P12>", "P12"),
+        ("<pages p.14>", "14"),
+        ("<pages S. 4-9>", "4-9"),
+        ("<pages pp 4>", "4"),
+        ("<pages 248p>.,", "248"),
+        ("<issue n°20>", "20"),
+        ("<issue No. #3>", "3"),
+        ("<phone Tel.: (310) 555-0101>", "(310) 555-0101"),
+        ("<phone tel +44 20 7946 0000 (mobile>)", "+44 20 7946 0000"),
+        ("<isbn ISBN-13: 978-3-16>", "978-3-16"),
+        ("<email E-mail: mail2@kite.example>", "mail2@kite.example"),
+        ("<email mail.7@kite.example>", "mail.7@kite.example"),
         ("<pages pp>.", "pp."),
         ("<booktitle In Proc. X>,", "Proc. X"),
         ("<booktitle in: Kites (KD 94>)", "Kites (KD 94)"),

@@ -10,7 +10,7 @@ import numpy as np
 from ..formats import Rule
 from ..kb import Field
 from .edges import ABBREVIATION, CLIPPED, HAS_NAMES, LEADING, TRAILING
-from .values import ITEM_SEPARATORS, ITEMS, NAMES, SINGLE, Style
+from .values import ITEM_SEPARATORS, ITEMS, NAMES, PREPOSITIONS, SINGLE, Style
 
 _SAMPLE = 1000  # values a field
 _WORD = re.compile(r"[^\W\d_]+")
@@ -52,7 +52,7 @@ def learn_style(name: str, field: Field, values: Sequence[str], rules: Sequence[
         kind = NAMES
     else:
         kind = ITEMS if field.repeats >= 0.3 else SINGLE
-    cues = [cue.lower() for rule in rules for cue in rule.cues]
+    cues = [cue.lower() for rule in rules for cue in rule.cues if cue.strip(". ")]
     if kind == NAMES:
         cues += _ROLES
     if name in _WHOLES or (kind == SINGLE and _names_wholes(values)):
@@ -75,7 +75,7 @@ def learn_edges(values: Sequence[str], style: Style) -> Iterator[tuple[np.int64,
     if style.kind == NAMES:
         yield HAS_NAMES, ""
     for word in _ABBREVIATIONS + style.cues:
-        if len(word) <= 4 and word not in ("in", "by"):
+        if len(word) <= 4 and word not in PREPOSITIONS:
             yield ABBREVIATION, word.rstrip(".")
 
     # Where most values end in a full stop, that one says nothing about their last word.

@@ -4,7 +4,7 @@ import re
 
 # At the end of a list: a role in brackets, such as "(dir.)" or "(a cura di)", and "et al.".
 _ROLE = re.compile(r",? ?\((?:(?:[a-zé]{1,12}\.? ?){1,3}|(?!Jr|Sr)[A-Z][a-z]{2,5}\.)\)$")
-_OTHERS = re.compile(r",? \[?(et\.? al\.?|and others|u\. ?a\.)\]?$", re.I)
+_OTHERS = re.compile(r",? \[?((?:et\.?|&) al\.?|and others|u\. ?a\.)\]?$", re.I)
 # Between two people, whatever the order of their names.
 _BETWEEN = re.compile(r" (?:and|AND|And|und|et|och|og|и|\.\.\.|…) |[;；、&]|/ ")
 # "Ortega y Gasset" is one person, so these part only two full names.

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .edges import CLOSERS, OPENERS
@@ -10,6 +10,7 @@ from .names import split_names
 
 SINGLE, ITEMS, NAMES = "single", "items", "names"
 
+PREPOSITIONS = ("in", "by")  # cues that never follow their value
 SEPARATORS = " ,;:|/\\-–—·•、，。；："
 ITEM_SEPARATORS = {",": r"(?<!\d),|,(?!\d)", " and ": " and ", " & ": " & "}
 _BRACKET = re.compile(f"[{re.escape(OPENERS + CLOSERS)}]")
@@ -104,40 +105,46 @@ def _drop_unpaired(text: str) -> str:
 
 
 def _cue_dropper(cues: tuple[str, ...], keep: tuple[str, ...]) -> Callable[[str], str]:
-    """A cue that is listed with a full stop needs it, or brackets: "Ed." but not "Ed Lee"."""
-
-    def either(words: list[str]) -> str:
-        forms = {unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")}
-        return "|".join(map(re.escape, sorted(forms, key=lambda w: (-len(w), w)))) or "(?!)"
-
-    bare = either([cue.rstrip(".") for cue in cues])
-    cue = either(list(cues))
-    closing = either([cue.rstrip(".") for cue in cues if cue not in ("in", "by")])
-    gap = r"(?:[.:#]{0,2} ?: ?|[.,]? |\.(?=\d)|(?<=\w\w)(?=\d))(?:# ?)?"
+    """An abbreviated cue needs its full stop, a colon or a number: "Ed." but not "Ed Lee"."""
+    short = _either(cue.rstrip(".") for cue in cues if cue[-1] in ".°º")
+    whole = _either(cue for cue in cues if cue[-1] not in ".°º")
     leading = re.compile(
-        rf"(?:(?!{either(list(keep))})(?:{cue}|\((?:{bare})\.?\)){gap}){{1,3}}", re.I
-    ).match
+        rf"""(?: (?! {_either(keep)} ) (?:
+            (?: {short} | {whole} ) (?: \.? | -\d\d ) [ ]? :
+            | \( (?: {short} | {whole} ) \.? \) ,?
+            | (?: {whole} ) [.,]? [ ]
+            | (?: {short} ) (?: \. ,? | (?= [ ][\d(+\#] ) | (?<! (?-i:\b[A-Z]) ) (?= \d ) )
+        ) [ ]? (?: \# [ ]? )? ){{1,3}}""",
+        re.IGNORECASE | re.VERBOSE,
+    )
+    closing = [cue.rstrip(".") for cue in cues if cue not in PREPOSITIONS]
+    endings = tuple({cue[-2:] for cue in closing})
     # After a word, only a cue in lower case or with its full stop counts.
-    apart = r"(?:[,(\[] ?|(?<=[\d.]) |(?<=\w) (?=(?-i:[a-z])|\w{3,4}\.))"
-    trailing = re.compile(rf"{apart}(?:{closing})\.?[)\]]?$", re.I)
-    endings = tuple({cue.rstrip(".")[-2:] for cue in cues})
+    apart = r"(?:[,(\[] ?|(?<=[\d.]) |(?<=\d)(?=\w+\.)|(?<=\w) (?=(?-i:[a-z])|\w{3,4}\.))"
+    trailing = re.compile(rf"{apart}(?:{_either(closing)})\.?[)\]]?$", re.IGNORECASE)
 
     def drop(text: str) -> str:
         value = text
-        if match := leading(value):
+        if match := leading.match(value):
             value = value[match.end() :]
         if value.rstrip(".)]").lower().endswith(endings) and (
-            match := trailing.search(value, max(len(value) - 20, 0))
+            match := trailing.search(value, len(value) - 20)
         ):
             before = value[: match.start()].rstrip(SEPARATORS)
             if not (before.isalpha() and match[0].startswith(",") and match[0].istitle()):
                 value = before  # but in "Lee, Ed" it is a given name
-        if value is text or (value[:1].isalnum() and value[-1] not in CLOSERS):
+        if value is text or (value[:1].isalnum() and value[-1].isalnum()):
             return value
         value = unwrap(value)
         return value if any(map(str.isalnum, value)) else text
 
     return drop
+
+
+def _either(words: Iterable[str]) -> str:
+    """A pattern for any of the words, the longest first, with accents in either encoding."""
+    forms = {unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")}
+    return "|".join(map(re.escape, sorted(forms, key=lambda word: (-len(word), word)))) or "(?!)"
 
 
 def _item_splitter(inner: tuple[str, ...]) -> Callable[[str], list[str]]:
