@@ -37,7 +37,7 @@ _ROLES = (
 # A bag of values can't show that a line lists several, and a small KB can't show that no value
 # starts with "In". These names say so by themselves.
 _PEOPLE = ("author", "editor", "translator")
-_WHOLES = ("booktitle", "containertitle", "editor", "journal", "proceeding", "venue")
+_WHOLES = ("booktitle", "containertitle", "editor", "journal", "proceeding")
 
 
 def sample(field: Field) -> list[str]:
@@ -122,7 +122,9 @@ def _holds(part: str) -> Callable[[str], bool]:
 
 def _is_name(value: str) -> bool:
     words = _WORD.findall(value)
-    return 2 <= len(words) <= 6 and not (words[0].islower() and words[-1].islower())
+    if not 2 <= len(words) <= 6 or any(map(str.isdigit, value)):
+        return False
+    return not (words[0].islower() and words[-1].islower())
 
 
 def _opens_with_little_word(value: str) -> bool:
