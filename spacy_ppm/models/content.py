@@ -85,10 +85,14 @@ class Vocabulary:
         frequencies = self.frequencies(keys)
         return shares(frequencies) * frequencies / self._highest
 
-    def score(self, words: Words, segments: Segments) -> np.ndarray:
-        """Eq. 10: the mean fitness of each segment's words."""
+    def score(
+        self, words: Words, segments: Segments, left_out: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Eq. 10: the mean fitness of each segment's words, but for those that are `left_out`."""
+        counted = np.ones(len(words.keys)) if left_out is None else 1.0 - left_out
         keys, rows = np.unique(words.keys, return_inverse=True)
-        return segments.sums(self.fitness(keys)[rows]) / (segments.end - segments.first)[:, None]
+        total = segments.sums(self.fitness(keys)[rows] * counted[:, None])
+        return total / np.maximum(segments.sums(counted), 1)[:, None]
 
 
 def _word_counts(field: Field) -> tuple[np.ndarray, np.ndarray]:
@@ -105,7 +109,7 @@ def _word_counts(field: Field) -> tuple[np.ndarray, np.ndarray]:
 
 
 # A mark before exactly three digits groups thousands, and any other starts the decimals.
-_AMOUNT = re.compile(r"\W{0,3}(\d{1,3}(?:[.,]\d{3}){1,4}|\d{1,15})(?:[.,](\d{1,15}))?\W{0,3}")
+_AMOUNT = re.compile(r"\W{0,3}((?!0)\d{1,3}(?:[.,]\d{3}){1,4}|\d{1,15})(?:[.,](\d{1,15}))?\W{0,3}")
 
 
 def amount(text: str) -> float:
