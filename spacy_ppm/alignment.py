@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 
 # How often each word occurs in an average value of a field.
@@ -10,15 +11,17 @@ Profile = Counter[str]
 
 _SAMPLE = 2000
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:[-./]\d+)*|[^\w\s,.]")
+_NAME_GAPS = re.compile(r"[\s_-]")
 _DIGIT = re.compile(r"\d")
 _SAME_WORDS = 0.35
 _SAME_NUMBERS = 0.7  # numbers of any kind look much alike, so they need more
 _BETTER_JOINED = 0.08
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """What `Postal Code`, `postal_code` and `postalCode` have in common."""
-    return re.sub(r"[\s_-]", "", name).casefold()
+    return _NAME_GAPS.sub("", name).casefold()
 
 
 def align(

@@ -11,7 +11,10 @@ Columns = str | Sequence[str] | Mapping[str, str | Sequence[str] | None] | None
 
 @dataclass
 class Choice:
-    """`city` picks a column, `zip=postalCode` renames, `name=first+last` joins, `-id` drops."""
+    """`city` picks a column, `zip=postalCode` renames, `name=first+last` joins, `-id` drops.
+
+    Picking a column leaves out all that aren't named, and so does `-*`.
+    """
 
     made: dict[str, list[str]] = field(default_factory=dict)  # field: its columns
     dropped: list[str] = field(default_factory=list)
@@ -23,7 +26,9 @@ class Choice:
         choice = cls()
         for item in _items(columns):
             name, renames, parts = (part.strip() for part in item.partition("="))
-            if name.startswith("-") and not renames:
+            if name == "-*":
+                choice.picks = True
+            elif name.startswith("-") and not renames:
                 choice.dropped.append(name[1:])
             elif name and (parts or not renames):
                 choice.made[name] = [part.strip() for part in (parts or name).split("+")]

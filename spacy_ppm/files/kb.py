@@ -11,7 +11,7 @@ from typing import Any
 from ..alignment import name_key
 from ..errors import PPMError
 from ..kb import Field, Source
-from ..limits import MAX_FIELDS
+from ..limits import MAX_FIELDS, MAX_NESTING
 from . import screening
 from .columns import Choice, Columns
 from .readers import delimited, json_records, tagged
@@ -140,6 +140,8 @@ def _read_table(name: str, table: Table, choice: Choice) -> Source:
         reason = choice.objection(column)
         if not reason and not chosen and table.fields and column not in table.fields:
             reason = "not a part of a reference"
+        if not reason and not column.strip():
+            reason = "no name"
         if not reason:
             field = to_field(column, counts)
             if not field.values:
@@ -147,7 +149,7 @@ def _read_table(name: str, table: Table, choice: Choice) -> Source:
             elif not (chosen or table.bag or table.fields):
                 reason = screening.objection(column, field, first)
         if not reason:
-            _add(source, chosen or column, field)
+            _add(source, chosen or column.strip(), field)
         elif not table.fields or any(counts):
             source.left_out[column] = reason
         counts.clear()
@@ -168,7 +170,8 @@ def _count(
     """How often each cell occurs in each column, so that it is cleaned only once."""
     cells: dict[str, Counter[Cell]] = defaultdict(Counter, {name: Counter() for name in header})
     joins = choice.joins
-    while chunk := list(islice(rows, 10_000)):
+    # Small chunks: rows that live longer make the garbage collector walk all the counts.
+    while chunk := list(islice(rows, 100)):
         columns: dict[str, list[Cell]] = defaultdict(list)
         for row in chunk:
             if isinstance(row, BadRow):
@@ -176,26 +179,44 @@ def _count(
                 continue
             source.records += 1
             for column, cell in (_join(row, joins) if joins else row).items():
-                columns[column].append(cell if type(cell) is str else _to_cell(cell))
+                if type(cell) is str:
+                    columns[column].append(cell)
+                elif type(cell) is dict:
+                    for name, leaf in _flatten(str(column), cell):
+                        columns[name].append(leaf)
+                else:
+                    columns[column].append(_to_cell(cell))
         for column, found in columns.items():
             cells[column].update(found)
         check_columns(source.name, cells)
-    return {str(column).strip(): counts for column, counts in cells.items()}
+    return {str(column): counts for column, counts in cells.items()}
+
+
+def _flatten(column: str, cell: Any, depth: int = 0) -> Iterator[tuple[str, Cell]]:
+    """An object within a record gives columns such as `address.city`."""
+    if isinstance(cell, dict):
+        for name, inner in cell.items() if depth < MAX_NESTING else ():
+            yield from _flatten(f"{column}.{name}", inner, depth + 1)
+    else:
+        yield column, _to_cell(cell)
 
 
 def _to_cell(cell: Any) -> Cell:
-    if isinstance(cell, Mapping):
-        return ""
-    if isinstance(cell, Iterable) and not isinstance(cell, str):
-        return tuple(cell_text(v) for v in _listed(cell) if not isinstance(v, Mapping | list))
-    return cell_text(cell)
+    if isinstance(cell, str) or not hasattr(cell, "__iter__"):
+        return cell_text(cell)
+    items = cell if type(cell) is list else _listed(cell)
+    return tuple([cell_text(item) for item in items if not isinstance(item, (dict, list))])
 
 
 def _join(row: Record, joins: Mapping[str, list[str]]) -> Record:
-    by_key = {name_key(str(column)): cell for column, cell in row.items()}
+    by_key = {
+        name_key(name): leaf
+        for column, cell in row.items()
+        for name, leaf in _flatten(str(column), cell)
+    }
     joined = dict(row)
     for name, columns in joins.items():
-        if cells := [_to_cell(by_key[key]) for key in map(name_key, columns) if key in by_key]:
+        if cells := [by_key[key] for key in map(name_key, columns) if key in by_key]:
             joined[name] = " ".join(c if isinstance(c, str) else " ".join(c) for c in cells)
     return joined
 

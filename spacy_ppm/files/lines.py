@@ -6,113 +6,148 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, pairwise
 from statistics import median
 
-from ..limits import MAX_LINE_CHARS
-
 _HEAD_LINES = 1000
-_MOST_LINES = 8  # that a wrapped item usually has
+_USUAL_LINES = 8  # the most that the middling wrapped item has
+_MOST_LINES = 30  # a longer run is no item, but a part of the list that isn't wrapped
+_GAP = 50  # the most numbers that a numbered list may skip
+
 _BULLET = re.compile(r"\s*(?:[•‣◦▪▫■□▢☐●○·➢►✓\uf0b7\uf0a7]\s*|[-*+–—]\s+(?:\[[ x]\]\s+)?)(?=\S)")
-_NUMBER = re.compile(r"\s*(?:[\[(](\d{1,7})[\])]\.?|(\d{1,7})(?:\)|\.(?!\d)|:(?=\s)|\t))\s*(?=\S)")
+_NUMBERINGS = [
+    re.compile(rf"\s*{before}(\d{{1,9}}){after}\s*(?=\S)")
+    for before, after in (
+        (r"\[", r"\]\.?"),
+        (r"\(", r"\)"),
+        ("", r"\)"),
+        ("", r"\.(?!\d)\)?"),
+        ("", r"(?::\s|\t)"),
+    )
+]
 _ENDING = re.compile(r"(?:(\d)|\w)?(\W{0,3})$")
 
-Opens = Callable[[str], object]
+# A line, and the number that was taken off it.
+Line = tuple[str, str]
+Opens = Callable[[Line], object]
 
 
-def find_items(lines: Iterable[str]) -> tuple[bool, Iterator[tuple[str, str]]]:
-    """Whether the list is numbered, and each item's number and text."""
+def find_items(lines: Iterable[str]) -> tuple[bool, Iterator[Line]]:
+    """Whether the list is numbered, and each item's text and number."""
     lines = iter(lines)
     head = list(islice(lines, _HEAD_LINES))
-    numbered = _is_numbered(head)
-    opens = _opening_test(head, numbered)
-    lines = chain(head, lines)
-    texts = map(_unwrap, _blocks(lines, opens)) if opens else map(str.strip, lines)
-    return numbered, _unmark(texts, numbered)
+    numbering = next((style for style in _NUMBERINGS if _counts_items(head, style)), None)
+    opens = _opening_test(list(_numbered(head, numbering)))
+    items = _numbered(chain(head, lines), numbering)
+    if opens:
+        items = map(_unwrap, _blocks(items, opens))
+    return numbering is not None, _unmark(items)
 
 
-def _unmark(texts: Iterable[str], numbered: bool) -> Iterator[tuple[str, str]]:
-    for text in filter(None, texts):
-        if numbered and (marker := _NUMBER.match(text)):
-            yield marker[1] or marker[2], text[marker.end() :]
-        elif not text[0].isalnum() and (marker := _BULLET.match(text)):
-            yield "", text[marker.end() :]
+def _numbered(lines: Iterable[str], style: re.Pattern[str] | None) -> Iterator[Line]:
+    """A number counts only if it is near the last, since a wrapped line may start with a year."""
+    last = None
+    for line in lines:
+        found = style and style.match(line)
+        if found and (last is None or int(found[1]) == 1 or abs(int(found[1]) - last) <= _GAP):
+            last = int(found[1])
+            yield line, found[0]
         else:
-            yield "", text
+            yield line, ""
 
 
-def _is_numbered(head: list[str]) -> bool:
-    """Whether numbers count the items, unlike those of "1. FC Köln" or "2. Stock"."""
-    numbers = [int(found[1] or found[2]) for found in map(_NUMBER.match, head) if found]
+def _counts_items(head: list[str], style: re.Pattern[str]) -> bool:
+    """Whether such numbers count the items, unlike those of "1. FC Köln" or "2. Stock"."""
+    numbers = [int(found[1]) for found in map(style.match, head) if found]
     steps = sum(after == before + 1 for before, after in pairwise(numbers))
     filled = sum(bool(line.strip()) for line in head)
-    return steps > 0.6 * max(len(numbers) - 1, 1) and len(numbers) * _MOST_LINES >= filled
+    return steps > 0.6 * max(len(numbers) - 1, 1) and len(numbers) * _USUAL_LINES >= filled
 
 
-def _opening_test(head: list[str], numbered: bool) -> Opens | None:
+def _unmark(items: Iterable[Line]) -> Iterator[Line]:
+    for line, marker in items:
+        if text := line[len(marker) :].strip():
+            if not text[0].isalnum() and (bullet := _BULLET.match(text)):
+                text = text[bullet.end() :]
+            yield text, marker and marker.strip().strip("[]().:")
+
+
+def _opening_test(head: list[Line]) -> Opens | None:
     """What opens an item, beside a blank line before it. None if each line is an item."""
-    marks: list[Opens] = [_NUMBER.match] if numbered else []
-    if sum(bool(_BULLET.match(line)) for line in head) >= 2:
-        marks.append(_BULLET.match)
-    for opens in (*marks, _is_flush, _never):
+    for opens in (_is_marked, _is_flush, _never):
         blocks = list(_blocks(head, opens))
-        if opens in marks:
-            if _is_wrapped([block for block in blocks if opens(block[0])]):
-                return opens
-        elif _is_wrapped(blocks):
+        if opens is _is_marked:
+            blocks = [block for block in blocks if _is_marked(block[0])]
+        if _is_wrapped([[line for line, _ in block] for block in blocks], opens is _is_marked):
             return opens
     return None
 
 
-def _is_flush(line: str) -> bool:
-    return not line[0].isspace()
+def _is_marked(line: Line) -> bool:
+    return bool(line[1] or _BULLET.match(line[0]))
 
 
-def _never(line: str) -> bool:
+def _is_flush(line: Line) -> bool:
+    return not line[0].startswith(("  ", "\t"))
+
+
+def _never(line: Line) -> bool:
     return False
 
 
-def _blocks(lines: Iterable[str], opens: Opens) -> Iterator[list[str]]:
-    block: list[str] = []
-    size = 0
-    for line in lines:
-        blank = not line or line.isspace()
-        if block and (blank or opens(line) or size > MAX_LINE_CHARS):
-            yield block
-            block, size = [], 0
-        if not blank:
-            block.append(line.rstrip())
-            size += len(line)
+def _blocks(lines: Iterable[Line], opens: Opens) -> Iterator[list[Line]]:
+    block: list[Line] = []
+    endless = False
+    for line, marker in lines:
+        line = line.rstrip()
+        if not line or opens((line, marker)):
+            if block:
+                yield block
+            block, endless = [], False
+        if line:
+            block.append((line, marker))
+        if endless or len(block) > _MOST_LINES:
+            yield from ([single] for single in block)
+            block, endless = [], True
     if block:
         yield block
 
 
-def _is_wrapped(blocks: list[list[str]]) -> bool:
+def _is_wrapped(blocks: list[list[str]], marked: bool) -> bool:
     """Whether the blocks are items, and not groups of items such as the parts of a recipe."""
     breaks = [pair for block in blocks for pair in pairwise(block)]
-    if len(blocks) < 2 or not breaks or median(map(len, blocks)) > _MOST_LINES:
+    if len(blocks) < 2 or not breaks or median(map(len, blocks)) > _USUAL_LINES:
         return False
-    # Wrapped lines stop where the next word wouldn't fit, and last lines anywhere.
+    if marked and not any(_is_flush((after, "")) for _, after in breaks):
+        return True
+    endings = Counter(_ending(block[-1]) for block in blocks)
+    unfinished = sum(
+        after.lstrip()[0].islower() != line.lstrip()[0].islower()
+        or (endings[_ending(line)] < 0.15 * len(blocks) and not line.endswith(":"))
+        for line, after in breaks
+    )
+    # Wrapped lines stop where the next word wouldn't fit, and last lines anywhere before that.
     width = max(len(line) for line, _ in breaks)
     full = sum(len(line) + 1 + len(after.split()[0]) > 0.85 * width for line, after in breaks)
-    short = sum(len(block[-1]) < 0.75 * width for block in blocks)
-    if width >= 40 and full >= 0.8 * len(breaks) and short >= 0.25 * len(blocks):
-        return True
-    # Lines that were broken by hand at least don't end as items do.
-    endings = Counter(_ending(block[-1]) for block in blocks)
-    unlike = sum(
-        endings[_ending(line)] < 0.15 * len(blocks) and not line.endswith(":") for line, _ in breaks
-    )
-    return unlike > 0.7 * len(breaks)
+    tails = [len(block[-1]) for block in blocks if len(block) > 1]
+    short = sum(tail < 0.75 * width for tail in tails)
+    longer = sum(len(block[-1]) > 1.25 * width for block in blocks)
+    if width >= 30 and full >= 0.8 * len(breaks) and short >= 0.3 * len(tails):
+        plenty = marked or len(breaks) >= 20 or len(blocks) >= 8
+        if longer <= 0.1 * len(blocks) and (plenty or unfinished >= 0.25 * len(breaks)):
+            return True
+    # Where lines were broken by hand, most items have several, and only their last ends one.
+    alike = endings.most_common(1)[0][1] >= 0.6 * len(blocks)
+    return alike and len(tails) > 0.5 * len(blocks) and unfinished > 0.7 * len(breaks)
 
 
 def _ending(line: str) -> tuple[bool, str]:
-    found = _ENDING.search(line[-4:])
-    assert found
+    """Whether the last word is a number, and the punctuation after it."""
+    found = next(_ENDING.finditer(line[-4:]))
     return bool(found[1]), found[2]
 
 
-def _unwrap(block: list[str]) -> str:
+def _unwrap(block: list[Line]) -> Line:
     """A line that ends in a hyphen goes straight on: a range of pages, or a word."""
-    text = ""
-    for line in map(str.strip, block):
-        glued = text[-1:] in ("-", "–") and text[-2:-1].isalnum()
-        text += line if glued or not text else f" {line}"
-    return text
+    text, marker = block[0]
+    for line, _ in block[1:]:
+        glued = text[-1] in "-–" and text[-2:-1].isalnum()
+        text += line.lstrip() if glued else f" {line.lstrip()}"
+    return text, marker

@@ -48,8 +48,8 @@ def read_list(path: str | Path, column: str | None = None) -> Listing:
         return _from_table(path, delimited.read(Path(path)), column)
     numbered, items = find_items(read_lines(path))
     if numbered:
-        return Listing((Row(text, {NUMBER_COLUMN: n}) for n, text in items), [NUMBER_COLUMN])
-    return Listing(Row(text) for _, text in items)
+        return Listing((Row(text, {NUMBER_COLUMN: n}) for text, n in items), [NUMBER_COLUMN])
+    return Listing(Row(text) for text, _ in items)
 
 
 def _from_table(path: str | Path, table: Table, wanted: str | None) -> Listing:

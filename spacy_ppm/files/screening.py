@@ -11,12 +11,15 @@ _SAMPLE = 300
 _MOST = 0.8
 _LONG_TEXT = 250
 
-_ID_NAME = re.compile(r"(?:.* )?(?:id|uuid|guid)|key|pk|rowid|idx|index|row(?: no| number)?|")
-_QUANTITY_NAME = re.compile(r"house|street|qty|quantity|amount|vol|issue|room|size|^number$")
+_INDEX_NAME = re.compile(r"key|idx|index|row(?: no| number)?|unnamed \d+|")
+_QUANTITY_NAME = re.compile(
+    r"house|haus|street|num[eé]ro|qty|quantity|amount|vol|issue|room|size|^number$"
+)
 _NOTE_NAME = re.compile(r"notes?|remarks?|comments?|extra|source|log|meta|origin")
 _BY_NAME = {
+    "row ids": re.compile(r"(?:.* )?(?:id|uuid|guid)|pk|rowid"),
     "long text": re.compile(r"abstract(?: note)?"),
-    "coordinates": re.compile(r"lat|latitude|lon|lng|longitude|coordinates"),
+    "coordinates": re.compile(r"(?:.* )?(?:lat|latitude|lon|lng|longitude|coordinates)"),
     "bookkeeping": re.compile(
         r"(?:date |last )?(?:added|created|modified|updated|imported)(?: at| on| by)?|timestamp"
     ),
@@ -42,7 +45,7 @@ def objection(column: str, field: Field, head: Sequence[Record]) -> str | None:
     """Why a column is no use, given its values and the table's first records."""
     name = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))).lower()
     values = list(islice(field.values, 0, None, len(field.values) // _SAMPLE + 1))
-    if _ID_NAME.fullmatch(name) and len(field.values) > 0.5 * field.values.total():
+    if _INDEX_NAME.fullmatch(name) and len(field.values) > 0.5 * field.values.total():
         return "row ids"
     if _counts_rows(column, head) and not _QUANTITY_NAME.search(name):
         return "row ids"
@@ -79,5 +82,5 @@ def _holds_others(column: str, head: Sequence[Record]) -> bool:
             cells = {cell_text(cell).casefold() for cell in record.values()}
             parts = [cell for cell in cells if cell and cell != whole and cell in whole]
             filled += 1
-            holding += len(parts) >= 2 and sum(map(len, parts)) > len(whole) / 2
+            holding += " " in whole and len(parts) >= 2 and sum(map(len, parts)) > len(whole) / 2
     return filled >= 5 and holding > 0.7 * filled

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,9 @@ from ..limits import MAX_ROW_CHARS, MAX_WHOLE_FILE_BYTES
 
 STDIN = "-"
 _BLOCK_BYTES = 1 << 18
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SAMPLE = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)|[\x80-\xff][^\r\n]{0,200}[\x80-\xbf]{0,3}")
+_CONTROLS = bytes([*range(9), *range(14, 27)])
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -52,7 +56,8 @@ def read_pieces(path: str | Path) -> Iterator[str]:
     decoder = None
     with open_bytes(path) as file:
         block = file.read(_BLOCK_BYTES)
-        if block.count(0) > 8 + len(block) // 100 and not block.startswith(_UTF16_MARKS):
+        controls = len(block) - len(block.translate(None, _CONTROLS))
+        if controls > 8 + len(block) // 25 and not block.startswith(_UTF16_MARKS):
             raise _not_text(path)
         while block:
             # ASCII tells nothing of the encoding, and a file may go on for long without more.
@@ -91,20 +96,14 @@ def _choose_decoder(path: str | Path, block: bytes) -> codecs.IncrementalDecoder
     from charset_normalizer import from_bytes
 
     # Judged by the first telling line, so that a damaged one further on spoils only itself.
-    line = next(line for line in block.splitlines() if not line.isascii())
-    sample = block[:2] if block.startswith(_UTF16_MARKS) else line[: _after_ascii(line)]
-    # A line of fractions or bullets looks like noise to the default threshold.
-    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if match is None:
+    sample = next(_SAMPLE.finditer(block))[0]
+    # Its scores mislead on a line of fractions or bullets, so ask only which encodings fit.
+    fitting = [
+        match.encoding for match in from_bytes(sample, threshold=100, cp_isolation=_ENCODINGS)
+    ]
+    if not fitting:
         raise _not_text(path)
-    return codecs.getincrementaldecoder(match.encoding)("replace")
-
-
-def _after_ascii(line: bytes) -> int:
-    """Where a sample of the line can end without cutting a character in two."""
-    if len(line) < _BLOCK_BYTES:
-        return len(line)
-    return next((at for at in range(len(line) - 1, 0, -1) if line[at] & 0xC0 != 0x80), len(line))
+    return codecs.getincrementaldecoder(min(fitting, key=_ENCODINGS.index))("replace")
 
 
 def _not_text(path: str | Path) -> PPMError:

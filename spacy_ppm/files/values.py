@@ -1,6 +1,7 @@
 """Turn the cells of one column into a field's values."""
 
 import ast
+import html
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +17,9 @@ Cell = str | tuple[str, ...]
 _MISSING = {"", "-", "--", "?", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN", "NaT", "<NA>"}
 _PEOPLE = re.compile(r"authors?|editors?|creators?", re.IGNORECASE)
 _LIST_LITERAL = re.compile(r"""\[(?:["'].*["'])?\]""")
+_WHOLE_FLOAT = re.compile(r"\d{3,}\.0")
+_TAG = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|span)(?: [^<>]{0,200})?>")
+_ENTITY = re.compile(r"&#?\w{1,8};")
 # A mark that is in fewer cells than this is more likely punctuation than a separator.
 _SEPARATED_SHARE = 0.1
 _KNOWN_SHARE = 0.5
@@ -37,23 +41,33 @@ def to_field(name: str, cells: Counter[Cell]) -> Field:
             filled += count
             if found > 1:
                 repeated += count
+    # pandas writes a column of years or zip codes as floats if one of its cells is empty.
+    if all(_WHOLE_FLOAT.fullmatch(value) for value in values):
+        values = {value[:-2]: count for value, count in values.items()}
     return Field(Counter(values), filled, repeated / (filled or 1))
 
 
 def _items(cell: Cell, separator: str | None) -> Sequence[str]:
     if isinstance(cell, tuple):
-        return [part for item in cell for part in item.split(separator)] if separator else cell
+        return [part for item in cell for part in _split(item, separator)]
     if cell[:1] == "[" and len(cell) <= MAX_LINE_CHARS and _LIST_LITERAL.fullmatch(cell):
         # pandas writes a list into a cell as Python prints it, and other tools as JSON.
         with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             return _items(tuple(map(str, ast.literal_eval(cell))), separator)
-    return cell.split(separator) if separator else (cell,)
+    return _split(cell, separator)
+
+
+def _split(text: str, separator: str | None) -> Sequence[str]:
+    """Without the markup that is left in values taken from web pages and catalogues."""
+    if "<" in text or "&" in text:
+        text = _ENTITY.sub(lambda found: html.unescape(found[0]), _TAG.sub("", text))
+    return text.split(separator) if separator else (text,)
 
 
 def _separator(name: str, cells: Counter[Cell]) -> str | None:
     """What a spreadsheet's cells put between several values, if these cells hold several."""
     sample = list(islice(cells, 0, None, len(cells) // 20_000 + 1))
-    texts = {c: c if isinstance(c, str) else ";".join(c) for c in sample if c}
+    texts = {cell: ";".join(_items(cell, None)) for cell in sample if cell}
     total = sum(cells[cell] for cell in texts)
     alone = set(texts.values())
     for mark in (";", "|", " and ") if _PEOPLE.fullmatch(name) else (";", "|"):

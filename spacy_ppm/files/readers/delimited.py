@@ -51,13 +51,13 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     def feed() -> Iterator[str]:
         while (line := again.popleft() if again else next(lines, None)) is not None:
             taken.append(line)
-            yield line.replace("\0", "\ufffd") + "\n"
+            yield line.replace("\0", " ") + "\n"  # Python 3.10 refuses a NUL
 
     while True:
         try:
             for row in csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=True):
+                yield row if taken[0].strip() else []
                 taken.clear()
-                yield row
             return
         except csv.Error:
             yield _split_loosely(taken[0], delimiter)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from statistics import median_high
 
 from ...alignment import name_key
@@ -47,18 +47,13 @@ def header_row(head: list[list[str]]) -> int | None:
     if not filled:
         return None
     usual = median_high(sizes[at] for at in filled)
+    if usual == 1 and not any(sizes[at] > 1 and is_header(head[at:]) for at in filled[:4]):
+        return _single_header(head, filled)
     for at in filled[:_TITLE_ROWS]:
         set_apart = at != filled[-1] and not sizes[at + 1]
-        if usual == 1 and sizes[at] == 1:
-            # Either a full header is still to come, or this is a single column.
-            below = [row for row in filled[:4] if row > at]
-            if below and sizes[below[0]] > 1 and is_header(head[below[0] :]):
-                continue
-            if set_apart and _is_short_name(head[below[0]]) and not _is_short_name(head[at]):
-                continue
-            return at
         labelled = "".join(head[at][:1]).rstrip().endswith(":")
-        if sizes[at] >= usual or not (sizes[at] <= usual / 2 or set_apart or labelled):
+        short = sizes[at] < max(usual, 2)
+        if not (short and (sizes[at] <= max(usual / 2, 1) or set_apart or labelled)):
             return at
     return filled[0]
 
@@ -75,9 +70,17 @@ def is_header(head: list[list[str]]) -> bool:
     return all(names) or any(numbered)
 
 
-def _is_short_name(row: list[str]) -> bool:
-    text = " ".join(row)
-    return len(text.split()) <= 2 and bool(_NAME.fullmatch(text))
+def _single_header(head: list[list[str]], filled: list[int]) -> int:
+    """Above a single column, a title is known by the gap or the remarks that follow it."""
+    texts = [" ".join(row).strip() for row in head]
+    for before, at in pairwise(filled[:6]):
+        if " " not in texts[filled[0]] and _NAME.fullmatch(texts[filled[0]]):
+            break
+        remark = texts[before].startswith("#") or ": " in texts[before]
+        is_name = texts[at].count(" ") < 2 and _NAME.fullmatch(texts[at])
+        if is_name and (remark or (at > before + 1 and before == filled[0])):
+            return at
+    return filled[0]
 
 
 def _filled(row: list[str]) -> int:
@@ -99,7 +102,7 @@ def _records(
     width = len(header)
     for row in grid:
         # In a single column, a blank row is an empty cell. Joined exports repeat their header.
-        if (not "".join(row).strip() and not len(row) == width == 1) or row == header:
+        if (not "".join(row).strip() and (row != [""] or width > 1)) or row == header:
             continue
         if len(row) < width:
             row = row + [""] * (width - len(row))

@@ -21,7 +21,7 @@ def read(path: Path) -> Table:
     # In JSONL, the first line holds a value, or is a damaged one among others that do.
     whole = [not isinstance(_parse_line(line), BadRow) for line in head]
     flush = all(line.startswith("{") for line in head[1:2])
-    if not head or (len(head) > 1 and (whole[0] or (flush and sum(whole) > len(head) / 2))):
+    if not head or (len(head) > 1 and (whole[0] or (flush and sum(whole) >= len(head) / 2))):
         return Table([], map(_parse_line, chain(head, lines)))
     try:
         return from_objects(_parse(read_text(path)))
@@ -39,13 +39,13 @@ def from_objects(data: Any) -> Table:
     if isinstance(data, Mapping):
         lists = [value for value in data.values() if isinstance(value, list) and value]
         tables = [value for value in lists if isinstance(value[0], Mapping)]
-        if tables and "title" not in data:
+        if tables and data.keys().isdisjoint(("title", "text")):
             data = max(tables, key=len)
         elif data and all(isinstance(value, Mapping) for value in data.values()):
             inner = next(iter(data.values()))
             return from_objects(inner if len(data) == 1 else list(data.values()))
         elif lists and len(lists) == sum(bool(value) for value in data.values()):
-            return from_bags(data)
+            return from_bags({name: values or () for name, values in data.items()})
         else:
             data = [data]
     return Table([], map(to_record, data if isinstance(data, list) else [data]))

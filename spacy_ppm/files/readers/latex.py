@@ -36,4 +36,4 @@ def _convert(markup: str) -> str:
     except Exception:  # it has no error of its own for a command that lacks its arguments
         return ""
     # A placeholder, such as <cit.>, is nothing that a reference prints.
-    return "" if len(text) > 2 and text[0] in "<%" else unicodedata.normalize("NFC", text)
+    return "" if len(text) > 1 and text[0] in "<%" else unicodedata.normalize("NFC", text)

@@ -16,7 +16,6 @@ MONTHS = (
 )
 _NUMERIC_DATE = re.compile(r"(\d{4})(?:[-/](\d{0,2})(?:[-/T ].*)?)?")
 _DASHES = re.compile(r"[-–—]+")
-_MARKUP = re.compile(r"</?(?:i|b|em|sub|sup|sc|scp|span|p|div)\b[^<>]{0,200}>")
 # What catalogues and reference managers write into notes: "Publisher: ...", "Cited By :5".
 _MACHINE_NOTE = re.compile(
     r"(?!Last |Accessed|Available|Also |In\b)[\w. -]{2,30} ?:(?!//)|cited by|this csl|<|.{200}",
@@ -34,7 +33,7 @@ def reference(kind: str, parts: Mapping[str, Any]) -> Record:
     Those are `container`, `number`, `genre` and `month`. Kinds are "article", "report", "thesis"
     and "part", for what appeared in a book or at a conference.
     """
-    record = {name: _plain(value) for name, value in parts.items() if value}
+    record = {name: value for name, value in parts.items() if value}
     container, number, genre, month = (
         cell_text(record.pop(name, "")) for name in ("container", "number", "genre", "month")
     )
@@ -51,10 +50,6 @@ def reference(kind: str, parts: Mapping[str, Any]) -> Record:
     if _MACHINE_NOTE.match(cell_text(record.get("note"))):
         del record["note"]
     return record
-
-
-def _plain(value: Any) -> Any:
-    return _MARKUP.sub("", value) if isinstance(value, str) and "<" in value else value
 
 
 def _date(date: str, month: str) -> str:

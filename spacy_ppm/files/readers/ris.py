@@ -10,7 +10,7 @@ from .references import reference, to_table
 from .rows import BadRow, Record, Table
 
 _START = re.compile(r"^(?=TY  -)", re.MULTILINE)
-_TAG = re.compile(r"^[ \t]{0,8}([A-Z][A-Z0-9]) {1,2}-(?: |$)", re.MULTILINE)
+_TAG = re.compile(r"^[ \t]{0,8}([A-Z][A-Z0-9])[ \xa0]{1,2}[-–](?:[ \xa0]|$)", re.MULTILINE)
 _KINDS = {
     **dict.fromkeys(("CHAP", "CONF", "CPAPER", "ECHAP", "BOOK", "EDBOOK", "ENCYC"), "part"),
     "RPRT": "report",

@@ -1,6 +1,7 @@
 """What every reader returns."""
 
 import datetime
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -35,8 +36,10 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, bool):
         return str(cell).lower()
     if isinstance(cell, float):
-        # Spreadsheets keep every number as a float, and show fifteen digits of it.
-        return "" if cell != cell else f"{cell:.15g}"
+        # Spreadsheets keep every number as a float, and show fifteen digits of a fraction.
+        if cell.is_integer() and abs(cell) < 1e20:
+            return str(int(cell))
+        return "" if math.isnan(cell) else f"{cell:.15g}"
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
     return str(cell)
