@@ -79,7 +79,9 @@ def extract(
     counts = Counter[str]()
     results = ordered_map(partial(run_job, labeller, target), make_jobs(rows, labeller), workers)
     noun = "record" if split else "line"
-    with _frozen_heap(), closing(results), progress(f"{noun}s", hide=quiet or on_screen) as bar:
+    # Rows that are piped may well end up on the terminal too, and tangle with a bar.
+    no_bar = quiet or (output is None and not Path("/dev/stdout").is_file())
+    with _frozen_heap(), closing(results), progress(f"{noun}s", hide=no_bar) as bar:
 
         def chunks() -> Iterator[Any]:
             for rendered, figures in results:

@@ -8,15 +8,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import NoReturn, ParamSpec
+from typing import Any, NoReturn
 
 import typer
 from tqdm import tqdm
 
 from ..errors import PPMError
 from ..kb import Source
-
-Arguments = ParamSpec("Arguments")
 
 
 def say(message: str) -> None:
@@ -62,14 +60,14 @@ def progress(unit: str, *, hide: bool = False) -> tqdm:
     )
 
 
-def plain_errors(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
+def plain_errors(command: Callable[..., None]) -> Callable[..., None]:
     """End a command that can't go on with one sentence and an exit code."""
 
     @wraps(command)
-    def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+    def run(**options: Any) -> None:
         try:
             with _stopping_cleanly():
-                command(*args, **kwargs)
+                command(**options)
         except BrokenPipeError:
             # The reader has seen enough. Python would complain when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,7 +10,7 @@ from ..core.windows import Window
 from ..files.docbin import is_docbin
 from ..files.lists import Listing, Row, read_list
 from ..files.tables import has_reader
-from ..files.text import read_text
+from ..files.text import read_pieces
 from ..models.method import Layout
 
 PIECE_CHARS = 250_000
@@ -33,7 +33,7 @@ def read_running_text(path: str, column: str | None) -> Listing:
     """Each cell of a table's column is a text, and any other file is one."""
     if column or has_reader(path) or is_docbin(path):
         return read_list(path, column)
-    text = read_text(path)
+    text = "".join(read_pieces(path))  # with its own line ends, so that offsets are the file's
     return Listing(iter([Row(text)] if text and not text.isspace() else []))
 
 

@@ -26,7 +26,7 @@ def ordered_map(
     if workers == 1:
         yield from map(work, jobs)
         return
-    processes = []
+    processes: list[multiprocessing.Process] = []
     busy: deque[Connection] = deque()
     try:
         for job in jobs:
@@ -77,11 +77,13 @@ def _serve(work: Callable[[Any], Any], pipe: Connection, inherited: list[Connect
         parents_end.close()
     with suppress(EOFError, OSError):
         while True:
-            job = pipe.recv()
-            try:
-                reply = work(job), None
-            except (PPMError, MemoryError) as error:
-                reply = None, error
-            except Exception:
-                reply = None, RuntimeError(f"A worker failed:\n{traceback.format_exc()}")
-            pipe.send(reply)
+            pipe.send(_attempt(work, pipe.recv()))
+
+
+def _attempt(work: Callable[[Any], Any], job: Any) -> tuple[Any, Exception | None]:
+    try:
+        return work(job), None
+    except (PPMError, MemoryError) as error:
+        return None, error
+    except Exception:
+        return None, RuntimeError(f"A worker failed:\n{traceback.format_exc()}")

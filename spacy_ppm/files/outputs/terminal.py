@@ -4,6 +4,7 @@ import os
 import sys
 import textwrap
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from .rows import Columns, Row, Writer
 
 _GAP = "  "
 _MOST_WRAPPED = 0.1  # a grid is easy to read while few of its rows take a second line
+_NARROWEST = 6
 _WIDEST_PADDED = 200
 _LONGEST_SHOWN = 5_000
 # Text must not move the cursor, change colours or break its row.
@@ -51,15 +53,15 @@ class TerminalWriter(Writer):
     def _grid(self, columns: list[list[str]]) -> list[str]:
         """No lines if the columns don't fit."""
         sizes = [list(map(_width, column)) for column in columns]
-        widths = [min(max(column), _WIDEST_PADDED) for column in sizes]
+        widths = _fit(sizes, self.width or sys.maxsize)
+        if not widths:
+            return []
         rows = list(zip(*columns, strict=True))
         wrapped: set[int] = set()
         if self.width:
-            while sum(widths) + len(_GAP) * len(widths) > self.width and max(widths) > 1:
-                widths[widths.index(max(widths))] -= 1
             for column, width in zip(sizes, widths, strict=True):
                 wrapped.update(i for i, size in enumerate(column) if size > width)
-        if not columns or 0 in wrapped or len(wrapped) > _MOST_WRAPPED * len(rows):
+        if len(wrapped) > _MOST_WRAPPED * len(rows):
             return []
         lines = []
         for i, row in enumerate(rows):
@@ -82,6 +84,18 @@ class TerminalWriter(Writer):
                         column[i], width, initial_indent=name, subsequent_indent=" " * margin
                     )
             yield ""
+
+
+def _fit(sizes: list[list[int]], room: int) -> list[int]:
+    """Narrow the columns where the fewest cells would wrap. No widths if headers would."""
+    widths = [min(max(column), _WIDEST_PADDED) for column in sizes]
+    ranked = list(map(sorted, sizes))
+    while sum(widths) + len(_GAP) * len(widths) > room:
+        loose = [i for i, width in enumerate(widths) if width > max(sizes[i][0], _NARROWEST)]
+        if not loose:
+            return []
+        widths[max(loose, key=lambda i: bisect_left(ranked[i], widths[i]))] -= 1
+    return widths
 
 
 def _in_reading_order(rows: Sequence[Row]) -> tuple[str, ...]:
