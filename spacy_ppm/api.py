@@ -34,7 +34,9 @@ _EARLIER_STAGES = {
 }
 
 
-def from_kb(kb: Any, pipe: str = "ppm", *, lang: str = "en", **settings: Any) -> Language:
+def from_kb(
+    kb: Any, pipe: str = "ppm", *, lang: str = "en", columns: Any = None, **settings: Any
+) -> Language:
     """A blank pipeline with our tokenizer, the component `pipe` with these settings, and its KB.
 
     A later stage comes with those before it, and each setting goes to the stages that have it.
@@ -53,7 +55,7 @@ def from_kb(kb: Any, pipe: str = "ppm", *, lang: str = "en", **settings: Any) ->
     for name, own in stages.items():
         nlp.add_pipe(name, config={key: value for key, value in settings.items() if key in own})
     holder: Any = nlp.pipeline[0][1]
-    holder.add_kb(kb)
+    holder.add_kb(kb, columns)
     return nlp
 
 

@@ -50,7 +50,7 @@ def extract_columns(frame: DataFrame, column: str, kb_or_nlp: Any) -> DataFrame:
         ]
         return pd.DataFrame(rows, columns=names, dtype=object)
 
-    parsed = pandas_udf(parse, schema)(text)
+    parsed = pandas_udf(parse, schema)(text)  # type: ignore[call-overload]
     in_order = names[len(_OF_THE_LINE) :] + names[: len(_OF_THE_LINE)]
     return frame.select("*", *(parsed[name].alias(name) for name in in_order))
 

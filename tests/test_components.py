@@ -1,5 +1,6 @@
 """The components in a pipeline: stages, streams, fitting, pins and odd input."""
 
+import gc
 import itertools
 import subprocess
 import sys
@@ -20,7 +21,7 @@ ODD_LINES = ["", "   ", "?!--...", "zxqv wqpf", "東京都港区3丁目", "شا�
 
 def pin(nlp, **patterns):
     ruler = nlp.add_pipe("span_ruler", first=True, config={"spans_key": "ppm_pins"})
-    ruler.add_patterns([{"label": label, "pattern": text} for label, text in patterns.items()])
+    ruler.add_patterns([{"label": k, "pattern": text, "id": k} for k, text in patterns.items()])
 
 
 def test_finds_the_fields_of_a_list(address_kb, address_gold, addresses, triples):
@@ -110,6 +111,15 @@ def test_an_endless_stream_starts_to_yield(address_kb, addresses):
     assert (doc.text, context, next(counter)) == (addresses[0], 0, 50)
 
 
+def test_the_collector_is_left_as_it_was(address_kb, addresses):
+    nlp, before = spacy_ppm.from_kb(address_kb, "ppm_refiner", window=5), gc.get_threshold()
+    docs = nlp.pipe(addresses)
+    next(docs)
+    assert gc.isenabled()
+    del docs
+    assert gc.get_threshold() == before
+
+
 def test_fit_reads_only_text_in_any_form(address_kb, addresses, results, tmp_path):
     docs = list(spacy.blank("en").pipe(addresses))
     for doc in docs:
@@ -144,6 +154,7 @@ def test_pins_come_out_as_they_are(address_nlp, addresses):
     for doc in docs:
         spans = list(doc.spans["ppm"])
         assert all(span in spans for span in doc.spans["ppm_pins"])
+        assert sum(bool(span.id_) for span in spans) == len(doc.spans["ppm_pins"])
         assert all(a.end <= b.start for a, b in itertools.pairwise(spans))
     assert docs[0]._.ppm_record["fields"]["landmark"] == "Meadow"
 

@@ -66,6 +66,13 @@ def test_examples_as_docs_and_files(address_kb, triples, tmp_path):
         assert triples(nlp(doc.text)) == [(0, 12, "street")]
 
 
+def test_a_pin_changes_only_its_own_part_of_a_correction(address_nlp, triples):
+    address_nlp.get_pipe("ppm").add_examples([CORRECTED])
+    doc = address_nlp.make_doc(CORRECTED["text"])
+    doc.spans["ppm_pins"] = [doc.char_span(0, 6, "city")]
+    assert triples(address_nlp(doc)) == [(0, 6, "city"), *WANTED[1:]]
+
+
 def test_the_latest_correction_wins(address_nlp, triples):
     for spans in (CORRECTED["spans"], []):
         address_nlp.get_pipe("ppm").add_examples([{**CORRECTED, "spans": spans}])

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from itertools import pairwise
+from unicodedata import normalize
 
 import pytest
 import spacy
@@ -19,6 +20,11 @@ PIECES = [
     *["עברית", "\u200f", "👩‍🔬", "-\nab", " ", " ", "\u00a0", "\n", "\0", *",.;()[]\"'"],
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=14).map("".join)
+
+
+def letters(text):
+    """A record may spell out ligatures and mend words that a line break cut."""
+    return normalize("NFKD", "".join(filter(str.isalnum, text)))
 
 
 @pytest.fixture(scope="module", params=["joint", "published"])
@@ -43,11 +49,11 @@ def test_any_text(pipelines, lines):
             assert all(0 <= score <= 1 for score in [*spans.attrs["scores"], record["confidence"]])
             words = scan([text])
             left_over = [
-                key
-                for start, end, key in zip(words.starts, words.ends, words.keys, strict=True)
+                text[start:end]
+                for start, end in zip(words.starts, words.ends, strict=True)
                 if not any(span.start_char <= start and end <= span.end_char for span in spans)
             ]
-            assert scan([record["rest"]]).keys.tolist() == left_over
+            assert letters(record["rest"]) == letters(" ".join(left_over))
             records += [part._.ppm_record for part in doc.spans.get("ppm_records", [doc])]
         assert list(spacy_ppm.extract(lines, nlp)) == records
 

@@ -47,6 +47,10 @@ def test_records_equal_extract_and_survive_a_docbin(splitter, gold):
     assert [record for doc in back for record in records(doc)] == wanted
 
 
+def test_one_text_is_learned_from(splitter, gold):
+    assert records(splitter(gold["text"])) == records(*splitter.pipe([gold["text"]]))
+
+
 def test_fitted_and_saved(splitter, gold, tmp_path):
     (learned,) = splitter.pipe([gold["text"]])
     splitter.get_pipe("ppm_splitter").fit([gold["text"]])

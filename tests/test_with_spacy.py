@@ -155,7 +155,8 @@ def test_package(address_nlp, addresses, results, tmp_path):
     address_nlp.get_pipe("ppm").fit(addresses)
     address_nlp.to_disk(tmp_path / "model")
     run("package", tmp_path / "model", tmp_path, "--name", "homes", "--build", "none")
-    (meta,) = tmp_path.glob("en_homes-*/en_homes/en_homes-*/meta.json")
-    requirements = json.loads(meta.read_text())["requirements"]
+    package = tmp_path / "en_homes-0.0.0"
+    requirements = json.loads((package / "meta.json").read_text())["requirements"]
     assert any(name.replace("-", "_").startswith("spacy_ppm") for name in requirements)
-    assert results(spacy.load(meta.parent), addresses) == results(address_nlp, addresses)
+    packaged = spacy.load(package / "en_homes" / package.name)
+    assert results(packaged, addresses) == results(address_nlp, addresses)

@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -25,6 +25,14 @@ def read_example(example: Mapping[str, Any], number: int) -> Line:
     starts = [0, *(record["start"] for record in example.get("records") or ())]
     openers = {bisect_right(marks, start, key=attrgetter("end")) for start in starts}
     return Line(text, [mark._replace(opens_record=i in openers) for i, mark in enumerate(marks)])
+
+
+def correct(line: Line, correction: Sequence[Mark] | None) -> Line:
+    """Pin the line as it was corrected, except where it has pins of its own."""
+    if not correction:
+        return line
+    clear = (m for m in correction if all(m.end <= p.start or p.end <= m.start for p in line.pins))
+    return line._replace(pins=sorted([*line.pins, *clear]))
 
 
 def _trim(text: str, mark: Mark) -> Mark:

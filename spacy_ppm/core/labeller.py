@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict
 from itertools import chain
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from ..errors import PPMError
+from ..limits import MAX_LINE_CHARS
 from ..models.kernels import propagate
 from ..models.method import Layout, Method, Settings, State
-from .corrections import digest, read_example
+from .corrections import correct, digest, read_example
 from .knowledge import Knowledge
 from .lines import Line, Mark
 from .once import BUILDING
@@ -58,10 +60,15 @@ class Labeller:
                     self._layout = method, self._restore() or self._learn(self._sample or [])
         return self._layout[1]
 
+    def layout_for(self, lines: Sequence[Line]) -> Layout:
+        return self.layout if self.is_fitted else self._learn(lines)
+
     def fit(self, texts: Iterable[str]) -> None:
         """Learn one layout, from a sample if there is more than a window of lines, and keep it."""
         self.knowledge.declare(self.labels)
-        lines = sample((Line(text) for text in texts if text.strip()), self.window)
+        longest = inf if self.settings.split else MAX_LINE_CHARS
+        usable = (Line(text) for text in texts if text.strip() and len(text) <= longest)
+        lines = sample(usable, self.window)
         if not lines:
             raise PPMError("There is nothing to fit: give a list that has some lines with text.")
         self._layout = self.knowledge.method, self._learn(lines)
@@ -97,7 +104,7 @@ class Labeller:
 
     def run(self, window: Window) -> Iterator[Labelled]:
         """The window's results, a batch at a time."""
-        layout = self.layout if self.is_fitted else self._learn([*window.borrowed, *window.lines])
+        layout = self.layout_for([*window.borrowed, *window.lines])
         for lines in cut(window.lines):
             yield self.label(lines, layout)
 
@@ -154,19 +161,14 @@ class Labeller:
         return self.knowledge.method.layout_from_state(self._loaded["layout"])
 
     def _with_corrections(self, lines: Sequence[Line]) -> Sequence[Line]:
-        """A corrected line is pinned whole, unless it comes with pins of its own."""
         if not self._corrected:
             return lines
-        found = (self._corrected.get(digest(line.text)) for line in lines)
-        return [
-            line._replace(pins=pins) if pins and not line.pins else line
-            for line, pins in zip(lines, found, strict=True)
-        ]
+        return [correct(line, self._corrected.get(digest(line.text))) for line in lines]
 
 
 def _check(settings: Settings, window: int) -> None:
     propagate(np.zeros((1, 1)), settings.kernel, 0)  # refuses an unknown kernel
-    if settings.sigma is not None and not 0 <= settings.sigma < float("inf"):
+    if settings.sigma is not None and not 0 <= settings.sigma < inf:
         raise PPMError(
             f"Sigma can't be {settings.sigma}: give a number from 0 up, or leave it out."
         )

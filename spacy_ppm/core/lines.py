@@ -28,8 +28,8 @@ def to_spans(rows: Iterable[Sequence[Mark]], labels: Sequence[str]) -> Spans:
     exact = {label: field for field, label in enumerate(labels)}
     return Spans.from_rows(
         [
-            Span(start, end, exact.get(label, folded.get(label.casefold(), NO_FIELD)), *more)
-            for start, end, label, *more in row
+            Span(start, end, exact.get(label, folded.get(label.casefold(), NO_FIELD)), score, opens)
+            for start, end, label, score, opens in row
         ]
         for row in rows
     )

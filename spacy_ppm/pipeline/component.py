@@ -21,6 +21,7 @@ from ..errors import PPMError
 from ..models.method import State
 from .docs import read_line, write_fields
 from .extensions import SPANS_KEY
+from .garbage import rare_collections
 from .saving import keep_texts_private
 from .scorer import SCORER, Scorer
 
@@ -28,7 +29,7 @@ Self = TypeVar("Self", bound="Component")
 
 COMMON_SETTINGS = {"spans_key": SPANS_KEY, "scorer": {"@scorers": SCORER}}
 KB_SETTINGS: dict[str, Any] = {"method": "joint", "formats": {}}
-SCORE_WEIGHTS = {
+SCORE_WEIGHTS: dict[str, float | None] = {
     f"spans_{SPANS_KEY}_{name}": weight for name, weight in {"f": 1.0, "p": 0.0, "r": 0.0}.items()
 }
 
@@ -96,15 +97,16 @@ class Stage(Component):
                 held.append(doc)
                 yield self._read(doc)
 
-        for window in self._windows(lines(), batch_size):
-            try:
-                for labelled in self._run(window):
-                    self.set_annotations(list(islice(held, len(labelled.texts))), labelled)
-                    for _ in labelled.texts:
-                        yield held.popleft()
-            except Exception as error:
-                self.get_error_handler()(self.name, self, list(held), error)
-                held.clear()
+        with rare_collections():
+            for window in self._windows(lines(), batch_size):
+                try:
+                    for labelled in self._run(window):
+                        self.set_annotations(list(islice(held, len(labelled.texts))), labelled)
+                        for _ in labelled.texts:
+                            yield held.popleft()
+                except Exception as error:
+                    self.get_error_handler()(self.name, self, list(held), error)
+                    held.clear()
 
     def predict(self, docs: Iterable[Doc]) -> Labelled:
         """Each Doc's fields, as `nlp(text)` finds them, without changing it."""
@@ -144,6 +146,7 @@ class KBHolder(Stage):
         self.knowledge.load_state(state["knowledge"])
 
     def _initialize_kb(self, kb: Any, columns: Any) -> None:
+        keep_texts_private(self.nlp)  # the config may have loaded a vocabulary by now
         if kb is not None:
             self.knowledge.clear()
             self.add_kb(kb, columns)

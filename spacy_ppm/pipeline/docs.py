@@ -43,11 +43,15 @@ def write_spans(
     attrs: dict[str, Any],
 ) -> None:
     """Replace the group `key` by spans at these character offsets."""
-    spans = list(map(doc.char_span, starts, ends, labels))
+    spans: list[Any] = list(map(doc.char_span, starts, ends, labels))
     if not all(spans):
         split_tokens(doc, [*starts, *ends])
         spans = list(map(doc.char_span, starts, ends, labels))
-    doc.spans.data[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)  # type: ignore[arg-type]
+    groups = doc.spans.data
+    if PINS_KEY in groups:  # a pin comes out with its ids too
+        pins = {(pin.start, pin.end, pin.label): pin for pin in groups[PINS_KEY]}
+        spans = [pins.get((span.start, span.end, span.label), span) for span in spans]
+    groups[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
 
 
 def write_fields(docs: Sequence[Doc], labelled: Labelled, key: str, blocks: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from math import isnan
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any
 
 from spacy.tokens import Doc, DocBin, Span
@@ -17,7 +17,7 @@ def to_texts(lines: Any) -> Iterator[str]:
     if isinstance(lines, str | PathLike):
         from ..files.lists import read_list
 
-        return (row.text for row in read_list(lines))
+        return (row.text for row in read_list(fspath(lines)))
     return (line if isinstance(line, str) else _to_text(line) for line in _items(lines))
 
 
@@ -26,7 +26,7 @@ def to_examples(examples: Any, spans_key: str) -> Iterator[Mapping[str, Any]]:
     if isinstance(examples, str | PathLike):
         from ..files.examples import read_examples
 
-        return read_examples(examples, spans_key)
+        return read_examples(fspath(examples), spans_key)
     items = _items([examples] if isinstance(examples, Mapping) else examples)
     return (_to_example(item, spans_key) if isinstance(item, Doc) else item for item in items)
 

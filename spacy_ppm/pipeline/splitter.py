@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 
 from ..core.knowledge import Knowledge
 from ..core.labeller import Labeller
+from ..core.lines import Line
 from ..core.results import Labelled
 from ..models.method import Settings
 from .component import SCORE_WEIGHTS
@@ -43,3 +44,7 @@ class Splitter(PPM):
     def set_annotations(self, docs: Sequence[Doc], labelled: Labelled) -> None:
         super().set_annotations(docs, labelled)
         write_records(docs, labelled, self.spans_key)
+
+    def _label(self, lines: Sequence[Line]) -> Labelled:
+        """Even one text is a list of records, so `nlp(text)` learns from it."""
+        return self.labeller.label(lines, self.labeller.layout_for(lines))
