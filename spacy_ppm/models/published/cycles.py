@@ -7,6 +7,7 @@ a cycle's instances is a substring search.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,14 @@ _CYCLES_OF_A_SIZE = 100
 # Beside the labels: the end of a text, and the first and later runs of a record that was found.
 _BREAK, _OPENS, _INSIDE = "\0\1\2"
 _FIRST_LABEL = 3
+
+
+class _Turn(NamedTuple):
+    """A cycle read from one of its labels. The turns of one cycle are coincident."""
+
+    instances: int
+    text_ends: int  # how many texts start with its first label, and end with its last
+    path: str
 
 
 def discover(labels: np.ndarray, offsets: np.ndarray) -> list[Cycle]:
@@ -34,16 +43,13 @@ def discover(labels: np.ndarray, offsets: np.ndarray) -> list[Cycle]:
         coincident = defaultdict(list)
         for path, count in paths.items():
             if (path[-1], path[0]) in edges and min(path) > _INSIDE:
-                turn = path.index(min(path))
-                # Of equally frequent turns, the one that starts and ends as known records do.
-                merit = count, firsts[path[0]] + lasts[path[-1]]
-                coincident[path[turn:] + path[:turn]].append((merit, path))
-        for _, path in sorted(map(max, coincident.values()), reverse=True)[:_CYCLES_OF_A_SIZE]:
-            if count := sequence.count(path):
-                firsts[path[0]] += count
-                lasts[path[-1]] += count
-                sequence = _take(sequence, path)
-                found.append([ord(char) - _FIRST_LABEL for char in path])
+                least = path.index(min(path))
+                turn = _Turn(count, firsts[path[0]] + lasts[path[-1]], path)
+                coincident[path[least:] + path[:least]].append(turn)
+        for turn in sorted(map(_dominant, coincident.values()), reverse=True)[:_CYCLES_OF_A_SIZE]:
+            if turn.path in sequence:
+                sequence = _take(sequence, turn.path)
+                found.append([ord(char) - _FIRST_LABEL for char in turn.path])
     return found
 
 
@@ -65,8 +71,14 @@ def open_records(labels: np.ndarray, offsets: np.ndarray, cycles: Iterable[Cycle
         seen.add(char)
     opens = np.zeros(len(labels), bool)
     opens[origins[starts]] = True
-    opens[offsets[:-1][np.diff(offsets) > 0]] = True
     return opens
+
+
+def _dominant(turns: list[_Turn]) -> _Turn:
+    """The most frequent. Where they differ only by chance, the texts' ends decide."""
+    most = max(turns).instances
+    close = (turn for turn in turns if turn.instances >= most - 2 * most**0.5)
+    return max(close, key=lambda turn: (turn.text_ends, turn))
 
 
 def _spell(labels: np.ndarray, offsets: np.ndarray) -> tuple[str, np.ndarray]:

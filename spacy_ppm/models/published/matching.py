@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
         """Eq. 14: each block's best field, or NO_FIELD, and its score."""
         scores = noisy_or(self.content, *structure) * self.allowed
         # Several fields can reach 1. Then a rule decides, with the other evidence, or else content.
-        ranks = scores + self.ruled + 1e-9 * self.content
+        ranks = scores + 2 * self.ruled + 1e-9 * self.content
         labels = ranks.argmax(axis=1)
         rows = np.arange(len(labels))
         best = np.maximum(scores[rows, labels], self.ruled[rows, labels])
