@@ -31,7 +31,7 @@ def extract_columns(frame: DataFrame, column: str, kb_or_nlp: Any) -> DataFrame:
         raise PPMError("A row has room for one record: give a KB, or a pipeline that has ppm.")
     text = frame["`{}`".format(column.replace("`", "``"))].cast("string")
     if not labeller.is_fitted:
-        texts = frame.select(text).dropna()
+        texts = frame.where(text.isNotNull()).select(text)
         share = min(1.0, labeller.window / max(texts.count(), 1))
         lines = [line for (line,) in texts.sample(fraction=share, seed=0).collect()]
         if any(map(str.strip, lines)):
