@@ -96,7 +96,8 @@ class Vocabulary:
 
 
 def _word_counts(field: Field) -> tuple[np.ndarray, np.ndarray]:
-    keys, counts = [np.zeros(0, np.int64)], [np.zeros(0)]
+    keys: list[np.ndarray] = [np.zeros(0, np.int64)]
+    counts: list[np.ndarray] = [np.zeros(0)]
     for words, owners, weights in scan_values(field):
         distinct, rows = np.unique(words.keys, return_inverse=True)
         # A word counts once in a value, however often the value repeats it.

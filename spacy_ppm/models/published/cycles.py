@@ -95,7 +95,8 @@ def _spell(labels: np.ndarray, offsets: np.ndarray) -> tuple[str, np.ndarray]:
 
 def _distinct_reach(sequence: str) -> np.ndarray:
     """How far the sequence goes on from each place before a character comes again."""
-    reach, next_place, stop = [], {}, len(sequence)
+    reach, stop = [], len(sequence)
+    next_place: dict[str, int] = {}
     for at in reversed(range(len(sequence))):
         stop = min(stop, next_place.get(sequence[at], stop))
         next_place[sequence[at]] = at
