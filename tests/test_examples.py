@@ -73,6 +73,19 @@ def test_a_pin_changes_only_its_own_part_of_a_correction(address_nlp, triples):
     assert triples(address_nlp(doc)) == [(0, 6, "city"), *WANTED[1:]]
 
 
+def test_a_line_end_does_not_hide_a_correction(address_nlp, triples):
+    address_nlp.get_pipe("ppm").add_examples([CORRECTED])
+    assert triples(address_nlp(CORRECTED["text"] + "\r\n")) == WANTED
+
+
+def test_the_same_example_counts_once(address_nlp):
+    ppm = address_nlp.get_pipe("ppm")
+    ppm.add_examples([CORRECTED])
+    saved = ppm.to_bytes()
+    ppm.add_examples([CORRECTED] * 2)
+    assert ppm.to_bytes() == saved
+
+
 def test_the_latest_correction_wins(address_nlp, triples):
     for spans in (CORRECTED["spans"], []):
         address_nlp.get_pipe("ppm").add_examples([{**CORRECTED, "spans": spans}])

@@ -10,7 +10,9 @@ from .lines import Line, Mark, unmarked
 
 
 def digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).digest()
+    """A line is the same with or without its line end."""
+    data = text.rstrip().encode("utf-8", "surrogatepass")
+    return hashlib.blake2b(data, digest_size=16).digest()
 
 
 def read_example(example: Mapping[str, Any], number: int) -> Line:

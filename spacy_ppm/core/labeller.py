@@ -76,22 +76,22 @@ class Labeller:
 
     def add_examples(self, examples: Iterable[Mapping[str, Any]]) -> None:
         """Each is `{"text", "spans": [{"start", "end", "label"}]}`. A bad one stops them all."""
-        lines = [read_example(example, number) for number, example in enumerate(examples, 1)]
-        if not lines:
-            return
+        given = (read_example(example, number) for number, example in enumerate(examples, 1))
+        lines = {digest(line.text): line for line in given}
+        typed = [pin.label for line in lines.values() for pin in line.pins if pin.label]
         # A loaded layout can't take in new fields: they wait for the next `fit`.
         knowledge = copy(self.knowledge) if self._loaded else self.knowledge
-        knowledge.declare(
-            [*self.labels, *(p.label for line in lines for p in line.pins if p.label)]
-        )
-        examples_batch, _ = prepare(lines, knowledge.labels, self.settings.split)
-        self._lessons = knowledge.method.study(examples_batch, self._lessons)
-        names = {label.casefold(): label for label in knowledge.labels} | {"": ""}
-        for text, pins, _ in lines:
-            self._corrected[digest(text)] = [
-                pin._replace(label=names[pin.label.casefold()]) for pin in pins
-            ]
-        self._layout = None
+        knowledge.declare([*self.labels, *typed])
+        names = {label.casefold(): label for label in ("", *knowledge.labels)}
+        corrected = {
+            key: [pin._replace(label=names[pin.label.casefold()]) for pin in line.pins]
+            for key, line in lines.items()
+        }
+        if new := [lines[key] for key in lines if corrected[key] != self._corrected.get(key)]:
+            batch, _ = prepare(new, knowledge.labels, self.settings.split)
+            self._lessons = knowledge.method.study(batch, self._lessons)
+            self._corrected.update(corrected)
+            self._layout = None
 
     def windows(
         self, lines: Iterable[str | Line], batch_size: int = BATCH_LINES
@@ -115,9 +115,8 @@ class Labeller:
         knowledge = self.knowledge
         lines = self._with_corrections(lines)
         batch, errors = prepare(lines, knowledge.labels, self.settings.split)
-        return finish(
-            knowledge, lines, batch, knowledge.method.label(batch, layout), errors, layout
-        )
+        spans = knowledge.method.label(batch, layout)
+        return finish(knowledge, lines, batch, spans, errors, layout)
 
     def to_state(self) -> State:
         fitted = self._loaded

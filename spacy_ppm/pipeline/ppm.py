@@ -1,5 +1,6 @@
 """`ppm`: the three stages in one, with no spans built in between."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from spacy.language import Language
@@ -30,7 +31,7 @@ def make_ppm(
     kernel: str,
     sigma: float | None,
     window: int,
-    evidence: list[str],
+    evidence: Sequence[str],
     scorer: Scorer | None,
 ) -> "PPM":
     settings = Settings(kernel, sigma, tuple(evidence))

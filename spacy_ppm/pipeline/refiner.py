@@ -1,5 +1,6 @@
 """`ppm_refiner`: learns the list's layout, and revises the matcher's labels by it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from spacy.language import Language
@@ -30,7 +31,7 @@ def make_refiner(
     kernel: str,
     sigma: float | None,
     window: int,
-    evidence: list[str],
+    evidence: Sequence[str],
     scorer: Scorer | None,
 ) -> "Refiner":
     labeller = Labeller(Knowledge(), Settings(kernel, sigma, tuple(evidence)), window)

@@ -32,7 +32,7 @@ def make_splitter(
     kernel: str,
     sigma: float | None,
     window: int,
-    evidence: list[str],
+    evidence: Sequence[str],
     scorer: Scorer | None,
 ) -> "Splitter":
     settings = Settings(kernel, sigma, tuple(evidence), split=True)
