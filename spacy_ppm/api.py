@@ -15,7 +15,7 @@ from .core.results import Labelled
 from .errors import PPMError
 from .pipeline import find_labeller
 from .pipeline.extensions import record
-from .pipeline.inputs import to_texts
+from .pipeline.inputs import to_texts, warn_of_losses
 from .pipeline.tokenizer import TOKENIZER
 
 if TYPE_CHECKING:
@@ -77,5 +77,5 @@ def to_labeller(kb_or_nlp: Any) -> Labeller:
     if isinstance(kb_or_nlp, Language):
         return find_labeller(kb_or_nlp)
     knowledge = Knowledge()
-    knowledge.add_kb(kb_or_nlp)
+    warn_of_losses(knowledge.add_kb(kb_or_nlp))
     return Labeller(knowledge)

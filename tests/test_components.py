@@ -243,6 +243,12 @@ def test_a_missing_or_empty_kb_says_what_to_do():
             ppm.add_kb(kb)
 
 
+def test_unreadable_kb_entries_are_warned_of(tmp_path):
+    (tmp_path / "kb.jsonl").write_text('{"city": "Dayton"}\n{"city": \n{"city": "Duluth"}\n')
+    with pytest.warns(UserWarning, match="could not be read: 1"):
+        spacy_ppm.from_kb(tmp_path / "kb.jsonl")
+
+
 def test_errors_reach_the_error_handler():
     nlp = spacy.blank("en")
     nlp.add_pipe("ppm")

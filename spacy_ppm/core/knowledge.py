@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..errors import PPMError
-from ..kb import Field, KnowledgeBase
+from ..kb import Field, KnowledgeBase, Source
 from ..limits import MAX_FIELDS
 from ..models.method import Method, State
 from .once import built_once, forget_built
@@ -31,14 +31,17 @@ class Knowledge:
         self.declared: tuple[str, ...] = ()  # fields that only examples have
         self._saved: State = {}  # parts of a loaded model, which stand in for building them
 
-    def add_kb(self, source: Any, columns: Any = None) -> None:
+    def add_kb(self, source: Any, columns: Any = None) -> list[Source]:
+        """Returns what was read, for the caller to report on."""
         from ..files.kb import read_kb
 
-        kb = KnowledgeBase((*self.kb.sources, *read_kb(source, columns)))
+        added = read_kb(source, columns)
+        kb = KnowledgeBase((*self.kb.sources, *added))
         if not kb.fields:
             raise PPMError("The KB holds no values: give one that has some values for each field.")
         _check_count([*kb.fields, *self.declared, *self.formats])
         self._change(kb, self.declared)
+        return added
 
     def clear(self) -> None:
         self._change(KnowledgeBase(), self.declared)

@@ -22,6 +22,7 @@ from ..models.method import State
 from .docs import read_line, write_fields
 from .extensions import SPANS_KEY
 from .garbage import rare_collections
+from .inputs import warn_of_losses
 from .saving import keep_texts_private
 from .scorer import SCORER, Scorer
 
@@ -136,7 +137,7 @@ class KBHolder(Stage):
 
     def add_kb(self, source: Any, columns: Any = None) -> None:
         """Add a path, a starter's name, records or `{field: values}`. Fields merge by name."""
-        self.knowledge.add_kb(source, columns)
+        warn_of_losses(self.knowledge.add_kb(source, columns))
 
     def to_state(self) -> State:
         return {**super().to_state(), "knowledge": self.knowledge.to_state()}

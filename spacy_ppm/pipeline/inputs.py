@@ -1,5 +1,6 @@
-"""The many forms in which users give a list or examples, as plain texts and dicts."""
+"""The many forms in which users give a list or examples, and what to tell them of their KB."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from math import isnan
 from os import PathLike, fspath
@@ -9,6 +10,7 @@ from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from ..errors import PPMError
+from ..kb import Source
 from .docs import records_key
 
 
@@ -29,6 +31,14 @@ def to_examples(examples: Any, spans_key: str) -> Iterator[Mapping[str, Any]]:
         return read_examples(fspath(examples), spans_key)
     items = _items([examples] if isinstance(examples, Mapping) else examples)
     return (_to_example(item, spans_key) if isinstance(item, Doc) else item for item in items)
+
+
+def warn_of_losses(sources: Iterable[Source]) -> None:
+    """Say what a KB held that was not read as written."""
+    for source in sources:
+        unread = [f"Entries that could not be read: {source.unreadable:,}."]
+        if notes := [*(unread if source.unreadable else ()), *source.notes]:
+            warnings.warn(f"{source.name}: {' '.join(notes)}", stacklevel=3)
 
 
 def _items(items: Any) -> Iterable[Any]:
