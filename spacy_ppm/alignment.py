@@ -5,17 +5,23 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .kb import Field
 
 # How often each word occurs in an average value of a field.
 Profile = Counter[str]
 
 _SAMPLE = 2000
-_WORD = re.compile(r"[^\W\d_]+|\d+(?:[-./]\d+)*|[^\w\s,.]")
+_WORD = re.compile(r"\d+(?:[-./]\d+)*(?:st|nd|rd|th)?|[^\W\d_]+|[^\w\s,.()]")
 _NAME_GAPS = re.compile(r"[\s_-]")
 _DIGIT = re.compile(r"\d")
-_SAME_WORDS = 0.35
-_SAME_NUMBERS = 0.7  # numbers of any kind look much alike, so they need more
-_BETTER_JOINED = 0.08
+_YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?![\d-])")
+_ANY_YEAR = "yyyy"
+_SHARED_WORDS = 3  # fewer may be chance: Orange is a town as well as a colour
+_SAME_WORDS = 0.15
+_SAME_NUMBERS = 0.45  # numbers of any kind look much alike, so they need more
 
 
 @lru_cache(maxsize=1024)
@@ -25,59 +31,84 @@ def name_key(name: str) -> str:
 
 
 def align(
-    starter: Mapping[str, Counter[str]],
+    starter: Mapping[str, "Field"],
     aliases: Mapping[str, Sequence[str]],
-    own: Mapping[str, Counter[str]],
+    own: Mapping[str, "Field"],
 ) -> dict[tuple[str, ...], str]:
     """The name that each of the starter's fields goes under, in the starter's order.
 
     A key of several fields means that the user's field holds them in a row.
     """
-    theirs = {name: _profile(values) for name, values in starter.items()}
-    ours = {name: _profile(values) for name, values in own.items()}
+    theirs = {name: _profile(known) for name, known in starter.items()}
+    ours = {name: _profile(known) for name, known in own.items()}
     keys = {name_key(name): name for name in own}
     targets = {name: keys[name_key(name)] for name in starter if name_key(name) in keys}
 
-    # Then aliases, and then values alone, the most alike first.
+    # Then aliases, and then values alone: the most alike first, authors before the rarer editors.
     pairs = []
-    for name in starter:
-        called = set(map(name_key, aliases.get(name, ())))
-        for target, profile in ours.items():
-            likeness = _likeness(profile, name, theirs)
-            if name_key(target) in called or likeness >= 1:
-                pairs.append((name_key(target) in called, likeness, name, target))
-    for *_, name, target in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
-        if name not in targets and target not in targets.values():
+    for target in [target for target in own if target not in targets.values()]:
+        for name, known in starter.items():
+            called = name_key(target) in map(name_key, aliases.get(name, ()))
+            likeness = _likeness(ours[target], name, theirs)
+            if called or likeness >= 1:
+                pairs.append((called, likeness * (1 + known.fill), name, target))
+    for called, _, name, target in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
+        # An alias may serve two fields, as a venue is either a journal or a book.
+        if name not in targets and (called or target not in targets.values()):
             targets[name] = target
 
     # A field that is left over may be part of its neighbour's: "12" of "12 Elm Street".
-    runs = [(name,) for name in starter]
+    runs: list[tuple[str, ...]] = [(name,) for name in starter]
     at = 0
     while at < len(runs) - 1:
         pair = runs[at : at + 2]
         found = [(run, targets[name]) for run in pair for name in run if name in targets]
         if len(found) == 1:
             run, target = found[0]
-            alone, joined = (
-                _overlap(ours[target], sum((theirs[name] for name in names), Counter()))
-                for names in (run, pair[0] + pair[1])
-            )
-            if joined > alone + _BETTER_JOINED:
+            before = run == pair[1]
+            part = starter[pair[0][-1] if before else pair[1][0]]
+            usual = _share_with(part, starter[run[0] if before else run[-1]], before)
+            if _share_with(part, own[target], before) > usual + 0.5:
                 runs[at : at + 2] = [pair[0] + pair[1]]
                 continue
         at += 1
     return {run: next((targets[name] for name in run if name in targets), run[0]) for run in runs}
 
 
-def _profile(values: Counter[str]) -> Profile:
-    """Numbers count by their shape."""
-    sample = dict(islice(values.items(), 0, None, len(values) // _SAMPLE + 1))
-    total = sum(sample.values())
+def _sample(field: "Field") -> Counter[tuple[str, ...]]:
+    """Some of its values, as words. Numbers count by their shape, and years apart from others."""
+    sample: Counter[tuple[str, ...]] = Counter()
+    for value, count in islice(field.values.items(), 0, None, len(field.values) // _SAMPLE + 1):
+        folded = _YEAR.sub(_ANY_YEAR, value.casefold().replace("–", "-"))
+        sample[tuple(_WORD.findall(_DIGIT.sub("0", folded)))] += count
+    return sample
+
+
+def _profile(field: "Field") -> Profile:
+    sample = _sample(field)
+    total = sample.total()
     profile: Profile = Counter()
-    for value, count in sample.items():
-        for word in _WORD.findall(_DIGIT.sub("0", value.casefold())):
+    for words, count in sample.items():
+        for word in words:
             profile[word] += count / total  # type: ignore[assignment]
     return profile
+
+
+def _share_with(part: "Field", whole: "Field", at_start: bool) -> float:
+    """The share of the whole's values that start, or else end, with a value of the part."""
+    known, sample = _sample(part), _sample(whole)
+    found = sum(
+        count
+        for words, count in sample.items()
+        if any(
+            (words[:n] if at_start else words[-n:]) in known for n in range(1, min(len(words), 5))
+        )
+    )
+    return found / (sample.total() or 1)
+
+
+def _is_number(word: str) -> bool:
+    return word[0] == "0" or word == _ANY_YEAR
 
 
 def _overlap(one: Profile, other: Profile) -> float:
@@ -87,11 +118,17 @@ def _overlap(one: Profile, other: Profile) -> float:
 def _likeness(profile: Profile, name: str, starter: Mapping[str, Profile]) -> float:
     """How well a field of the starter accounts for a profile. From 1 up they are the same kind."""
     size = profile.total() or 1
-    if sum(count for word, count in profile.items() if word[0] == "0") > 0.8 * size:
+    if sum(count for word, count in profile.items() if _is_number(word)) > 0.8 * size:
         return _overlap(profile, starter[name]) / _SAME_NUMBERS
+    if len(profile.keys() & starter[name].keys()) < min(_SHARED_WORDS, max(len(profile), 2)):
+        return 0
     # Each word is shared out among the starter's fields that know it.
-    claimed = sum(
-        profile[word] * starter[name][word] / sum(other[word] for other in starter.values())
-        for word in profile.keys() & starter[name].keys()
-    )
-    return claimed / size / _SAME_WORDS
+    claims = dict.fromkeys(starter, 0.0)
+    for word, count in profile.items():
+        if total := sum(known[word] for known in starter.values()):
+            for other, known in starter.items():
+                claims[other] += count * known[word] / total
+    if claims[name] < 0.7 * max(claims.values()):
+        return 0
+    shorter, longer = sorted((size, starter[name].total()))
+    return claims[name] / size * shorter / longer / _SAME_WORDS

@@ -129,13 +129,8 @@ def _adapt(
     """A starter's fields under the user's names, joined where one of the user's holds several."""
     if not own:
         return starter
-    places = align(
-        {name: known.values for name, known in starter.items()},
-        aliases,
-        {name: known.values for name, known in own.items()},
-    )
     parts: dict[str, list[Field]] = defaultdict(list)
-    for run, name in places.items():
+    for run, name in align(starter, aliases, own).items():
         parts[name].append(_join([starter[part] for part in run]))
     return {name: _merge(same) for name, same in parts.items()}
 

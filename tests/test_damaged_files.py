@@ -141,11 +141,11 @@ def test_the_limit_on_what_is_read_whole_counts_unpacked_bytes(
         read_kb(tmp_path / name)
 
 
-def test_macros_that_double_one_another_stay_small(tmp_path):
+def test_macros_that_double_one_another_are_refused(tmp_path):
     doubling = "".join(f"@string{{m{n + 1} = m{n} # m{n}}}\n" for n in range(60))
     (tmp_path / "a.bib").write_text(f"@string{{m0 = {{x}}}}\n{doubling}@book{{a, title = m60}}")
-    (title,) = read_kb(tmp_path / "a.bib")[0].fields["title"].values
-    assert len(title) == 100_000
+    with pytest.raises(PPMError, match="macros expand to more than"):
+        read_kb(tmp_path / "a.bib")
 
 
 def test_no_entity_is_expanded(tmp_path):

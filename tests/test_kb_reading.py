@@ -161,7 +161,8 @@ def test_unreadable_entries_are_counted(tmp_path):
 def people():
     return [
         {
-            "No.": n + 1,
+            "account": f"A{n * 31:06}",
+            "No.": 1001 + n,
             "customerId": n * 7,
             "token": f"{n:08x}-aaaa-bbbb-cccc-123456789abc",
             "first_name": f"Bo{'x' * n}",
@@ -187,7 +188,7 @@ def test_columns_that_cannot_help_are_left_out_with_a_reason():
     (source,) = read_kb(people())
     assert " ".join(source.fields) == "first_name last_name number phone year email state"
     assert source.left_out == {
-        **dict.fromkeys(["No.", "customerId", "token"], "row ids"),
+        **dict.fromkeys(["account", "No.", "customerId", "token"], "row ids"),
         "line": "repeats other columns",
         "scan": "file paths",
         "seen": "timestamps",

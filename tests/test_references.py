@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from spacy_ppm import PPMError
 from spacy_ppm.files.kb import read_kb
 from spacy_ppm.files.readers.latex import to_text
 
@@ -139,6 +140,11 @@ def test_macros_and_crossrefs_across_files(read, order):
         "date": ["March 2001"],
     }
     assert not source.notes
+
+
+def test_macros_alone(read):
+    with pytest.raises(PPMError, match="only @string macros"):
+        read({"a.bib": '@string{jbs = "Bog Studies"}'})
 
 
 def test_a_broken_entry_spoils_only_itself(read):

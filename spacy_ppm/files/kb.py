@@ -43,7 +43,7 @@ def read_kb(source: Any, columns: Columns = None) -> list[Source]:
     if any(source.records for source in sources):
         choice.check()
     for read in sources:
-        # A file of macros, or one that has none of the picked columns, may be empty beside others.
+        # A file that has none of the picked columns may be empty beside others.
         if not read.fields and not (choice.picks and any(other.fields for other in sources)):
             raise PPMError(_why_empty(read))
     return sources
@@ -96,8 +96,8 @@ def _tables(items: list[Any]) -> Iterator[tuple[str, Table]]:
             yield ", ".join(map(str, bibtex)), open_table(*sorted(set(bibtex)))
     for item in items:
         if isinstance(item, Mapping):
-            bags = {name: _listed(values) for name, values in item.items()}
-            yield "the given values", json_records.from_bags(bags)
+            listed = {name: _listed(values) for name, values in item.items()}
+            yield "the given values", json_records.from_bags(listed)
         elif not isinstance(item, str | os.PathLike):
             rows = (row if isinstance(row, Mapping) else BadRow("", "") for row in _listed(item))
             yield "the given records", Table([], rows)
@@ -156,11 +156,6 @@ def _read_table(name: str, table: Table, choice: Choice) -> Source:
     most = max((field.fill for field in source.fields.values()), default=1)
     for field in source.fields.values():
         field.fill = _BAG_FILL if table.bag else field.fill / most
-    if len(source.fields) > MAX_FIELDS:
-        raise PPMError(
-            f"{name} has {len(source.fields)} fields and the limit is {MAX_FIELDS}, "
-            "so pick the columns that the list holds."
-        )
     return source
 
 
@@ -229,6 +224,11 @@ def _add(source: Source, name: str, field: Field) -> None:
         same.values.update(field.values)
         same.fill += field.fill
         same.repeats = max(same.repeats, field.repeats)
+    if len(source.fields) > MAX_FIELDS:
+        raise PPMError(
+            f"There are too many fields in {source.name}: the limit is {MAX_FIELDS}, "
+            "so pick the columns that the list holds."
+        )
 
 
 def _read_starter(name: str, choice: Choice, picking: bool) -> Source:

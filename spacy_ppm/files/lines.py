@@ -26,7 +26,7 @@ _ENDING = re.compile(r"(?:(\d)|\w)?(\W{0,3})$")
 
 # A line, and the number that was taken off it.
 Line = tuple[str, str]
-Opens = Callable[[Line], object]
+Opens = Callable[[Line], bool]
 
 
 def find_items(lines: Iterable[str]) -> tuple[bool, Iterator[Line]]:
@@ -71,17 +71,20 @@ def _unmark(items: Iterable[Line]) -> Iterator[Line]:
 
 def _opening_test(head: list[Line]) -> Opens | None:
     """What opens an item, beside a blank line before it. None if each line is an item."""
-    for opens in (_is_marked, _is_flush, _never):
-        blocks = list(_blocks(head, opens))
-        if opens is _is_marked:
-            blocks = [block for block in blocks if _is_marked(block[0])]
-        if _is_wrapped([[line for line, _ in block] for block in blocks], opens is _is_marked):
+    for opens in (_is_numbered, _is_bulleted, _is_flush, _never):
+        marked = opens in (_is_numbered, _is_bulleted)
+        blocks = [block for block in _blocks(head, opens) if not marked or opens(block[0])]
+        if _is_wrapped([[line for line, _ in block] for block in blocks], marked):
             return opens
     return None
 
 
-def _is_marked(line: Line) -> bool:
-    return bool(line[1] or _BULLET.match(line[0]))
+def _is_numbered(line: Line) -> bool:
+    return bool(line[1])
+
+
+def _is_bulleted(line: Line) -> bool:
+    return bool(_BULLET.match(line[0]))
 
 
 def _is_flush(line: Line) -> bool:

@@ -12,12 +12,16 @@ _MOST = 0.8
 _LONG_TEXT = 250
 
 _INDEX_NAME = re.compile(r"key|idx|index|row(?: no| number)?|unnamed \d+|")
-_QUANTITY_NAME = re.compile(
-    r"house|haus|street|num[eé]ro|qty|quantity|amount|vol|issue|room|size|^number$"
+_ID_NAME = re.compile(r"(?:.* )?(?:id|uuid|guid)|pk|rowid")
+# Numbers that lines do hold, though they may happen to look like ids.
+_VALUE_NAME = re.compile(
+    r"house|haus|street|num[eé]ro|^number$|zip|post|plz|phone|year|qty|quantity|amount|vol|issue"
 )
+_SERIAL = re.compile(r"\D{0,20}(\d{1,12})")
+_CODE = re.compile(r"[A-Za-z]{0,4}\d{4,}")
 _NOTE_NAME = re.compile(r"notes?|remarks?|comments?|extra|source|log|meta|origin")
 _BY_NAME = {
-    "row ids": re.compile(r"(?:.* )?(?:id|uuid|guid)|pk|rowid"),
+    "row ids": _ID_NAME,
     "long text": re.compile(r"abstract(?: note)?"),
     "coordinates": re.compile(r"(?:.* )?(?:lat|latitude|lon|lng|longitude|coordinates)"),
     "bookkeeping": re.compile(
@@ -43,11 +47,11 @@ _BY_VALUE = {
 
 def objection(column: str, field: Field, head: Sequence[Record]) -> str | None:
     """Why a column is no use, given its values and the table's first records."""
-    name = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))).lower()
+    name = _words(column)
     values = list(islice(field.values, 0, None, len(field.values) // _SAMPLE + 1))
     if _INDEX_NAME.fullmatch(name) and len(field.values) > 0.5 * field.values.total():
         return "row ids"
-    if _counts_rows(column, head) and not _QUANTITY_NAME.search(name):
+    if not _VALUE_NAME.search(name) and (_counts_rows(column, head) or _leads_to_id(column, head)):
         return "row ids"
     for reason, pattern in _BY_NAME.items():
         if pattern.fullmatch(name):
@@ -62,11 +66,31 @@ def objection(column: str, field: Field, head: Sequence[Record]) -> str | None:
     return "repeats other columns" if _holds_others(column, head) else None
 
 
+def _words(column: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))).lower()
+
+
+def _cells(column: str, head: Sequence[Record]) -> list[str]:
+    return [cell_text(record.get(column)).strip() for record in head]
+
+
 def _counts_rows(column: str, head: Sequence[Record]) -> bool:
-    """Whether it goes 0, 1, 2 or 1, 2, 3. Years and house numbers start elsewhere."""
-    cells = [cell_text(record.get(column)).strip() for record in head]
-    counts = (list(map(str, range(start, start + len(cells)))) for start in (0, 1))
-    return len(cells) >= 5 and cells in counts
+    """Whether it goes 1, 2, 3 or C-1001, C-1002. Years and zip codes start elsewhere."""
+    numbers = [int(found[1]) for found in map(_SERIAL.fullmatch, _cells(column, head)) if found]
+    counts = (list(range(start, start + len(head))) for start in (0, 1, 100, 101, 1000, 1001))
+    return len(head) >= 5 and numbers in counts
+
+
+def _leads_to_id(column: str, head: Sequence[Record]) -> bool:
+    """Whether it is among the codes that open each row, up to its id: keys to other tables."""
+    codes = []
+    for other in dict.fromkeys(name for record in head for name in record):
+        if _ID_NAME.fullmatch(_words(str(other))):
+            return column in codes
+        if not all(_CODE.fullmatch(cell) for cell in _cells(other, head) if cell):
+            break
+        codes.append(other)
+    return False
 
 
 def _is_boilerplate(values: list[str]) -> bool:

@@ -73,11 +73,11 @@ def read_pieces(path: str | Path) -> Iterator[str]:
 
 
 def read_lines(path: str | Path) -> Iterator[str]:
-    """Lines without their ends. One that is over the limit for a row is cut just past it."""
+    """Lines without their ends. One that is over the limit for a row is cut at twice that."""
     unfinished = ""
     for piece in _plain_pieces(path):
         lines = piece.split("\n")
-        lines[0] = unfinished + lines[0][: MAX_ROW_CHARS + 1 - len(unfinished)]
+        lines[0] = unfinished + lines[0][: 2 * MAX_ROW_CHARS - len(unfinished)]
         unfinished = lines.pop()
         yield from lines
     if unfinished:

@@ -22,7 +22,7 @@ _TAG = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|span)(?: [^<>]{0,200})?
 _ENTITY = re.compile(r"&#?\w{1,8};")
 # A mark that is in fewer cells than this is more likely punctuation than a separator.
 _SEPARATED_SHARE = 0.1
-_KNOWN_SHARE = 0.5
+_KNOWN_SHARE = 0.25  # unless this many of the pieces are other cells' whole values
 
 
 def to_field(name: str, cells: Counter[Cell]) -> Field:

@@ -8,7 +8,8 @@ from pathlib import Path
 from pybtex.database.input.bibtex import LowLevelParser, month_names
 from pybtex.exceptions import PybtexError
 
-from ...limits import MAX_LINE_CHARS, MAX_NESTING
+from ...errors import PPMError
+from ...limits import MAX_MACRO_CHARS, MAX_NESTING
 from ..text import read_text
 from .latex import to_text
 from .references import FIELDS, reference, to_table
@@ -18,7 +19,10 @@ Entry = tuple[str, dict[str, str]]  # its type and fields
 
 # Cut before each entry, so that a brace left open spoils only its own.
 _ENTRY = re.compile(r"^[ \t]*(?=@\s{0,9}\w+\s{0,9}[{(])", re.MULTILINE)
-_COMMENT = re.compile(r"^[ \t]*%[^\n]*|(?<=,)[ \t]{0,80}%[^\n{}]*$", re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t]*%[^\n]*|(?<=,)[ \t]{0,80}%[^\n{}%]*$", re.MULTILINE)
+_PLAIN_FIELD = re.compile(
+    r"""\s*([a-zA-Z]+)\s*=\s*(?:\{([^{}]*(?:\{[^{}]*\}[^{}]*)*)\}|"([^"{}]*)"|([0-9]+))(?=\s*[,})])"""
+)
 _AND_OR_BRACE = re.compile(r"[{}]| and ", re.IGNORECASE)
 _NAMES = {
     "address": "location",
@@ -44,15 +48,35 @@ class _Macros(dict[str, str]):
     def __init__(self) -> None:
         super().__init__(month_names)
         self.unknown: list[str] = []
+        self.expanded = 0
 
     def __getitem__(self, name: str) -> str:
         if name.lower() not in self:
             self.unknown.append(name)
-        return self.get(name.lower(), "")
+        value = self.get(name.lower(), "")
+        self.expanded += len(value)
+        if self.expanded > MAX_MACRO_CHARS:
+            raise PPMError(
+                f"The BibTeX macros expand to more than {MAX_MACRO_CHARS:,} characters, "
+                f"which is the limit, so check how {name} is defined."
+            )
+        return value
 
     def __setitem__(self, name: str, value: str) -> None:
-        # Macros that double one another would otherwise fill the memory.
-        super().__setitem__(name.lower(), value[:MAX_LINE_CHARS])
+        super().__setitem__(name.lower(), value)
+
+
+class _Parser(LowLevelParser):
+    pos: int
+
+    def parse_field(self) -> None:
+        """Most fields are one plain value, which a single match reads much sooner than tokens."""
+        if plain := _PLAIN_FIELD.match(self.text, self.pos):
+            self.current_field_name = plain[1]
+            self.current_value = [plain[2] or plain[3] or plain[4] or ""]
+            self.pos = plain.end()
+        else:
+            super().parse_field()
 
 
 def read(*paths: Path) -> Table:
@@ -74,6 +98,11 @@ def read(*paths: Path) -> Table:
         notes.append(
             f"No @string defines {', '.join(unknown[:3])}{' and others' * (len(unknown) > 3)}, "
             "so add the .bib file that does."
+        )
+    if len(macros) > len(month_names) and not entries and not bad:
+        raise PPMError(
+            f"{paths[0]} holds only @string macros, so give it in one list with the .bib files "
+            "that use them."
         )
     # An entry that others point to is in the KB through them.
     parents = {id(by_key.get(fields.get("crossref", "").lower())) for _, fields in entries}
@@ -102,7 +131,7 @@ def _defined(chunk: str) -> str:
 
 
 def _parse(chunk: str, macros: _Macros) -> Iterator[tuple[str, str, dict[str, str]]]:
-    parser = LowLevelParser(chunk, macros=macros)
+    parser = _Parser(chunk, macros=macros)
     for command, body in parser:
         if (kind := command.lower()) not in ("string", "preamble"):
             key, fields = body

@@ -1,12 +1,12 @@
 """CSV and TSV, with whichever delimiter they were saved."""
 
 import csv
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
-from ...limits import MAX_ROW_CHARS
+from ...limits import MAX_ROW_CHARS, MAX_ROW_LINES
 from ..text import read_lines
 from .grid import HEAD_ROWS, header_row, is_header, to_table
 from .rows import Table
@@ -17,7 +17,7 @@ _NO_DELIMITER = "\x1f"
 
 def read(path: Path) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
-    lines = read_lines(path)
+    lines = dropwhile(lambda line: not line.strip(_DELIMITERS + " "), read_lines(path))
     head = list(islice(lines, HEAD_ROWS))
     if head and head[0].lower().startswith("sep=") and len(head[0]) == 5:
         delimiter = head.pop(0)[-1]  # Excel's own hint
@@ -46,11 +46,13 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     """Rows of cells. A stray quote stays in its own cell, and swallows no other row."""
     lines = iter(lines)
     taken: list[str] = []
-    again: deque[str] = deque()
+    again: list[str] = []
 
     def feed() -> Iterator[str]:
-        while (line := again.popleft() if again else next(lines, None)) is not None:
+        while (line := again.pop() if again else next(lines, None)) is not None:
             taken.append(line)
+            if len(taken) > MAX_ROW_LINES:
+                return
             yield line.replace("\0", " ") + "\n"  # Python 3.10 refuses a NUL
 
     while True:
@@ -60,8 +62,9 @@ def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
                 taken.clear()
             return
         except csv.Error:
-            yield _split_loosely(taken[0], delimiter)
-            again.extendleft(reversed(taken[1:]))
+            if len(taken) > 1:
+                again.append(taken.pop())  # its quote may open a proper cell
+            yield from (_split_loosely(line, delimiter) for line in taken)
             taken.clear()
 
 

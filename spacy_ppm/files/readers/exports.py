@@ -59,7 +59,7 @@ def _is_csl(record: Record) -> bool:
 
 
 def _convert(row: Record, names: Mapping[str, str]) -> Record:
-    parts = {}
+    parts: dict[str, Any] = {}
     for column, value in row.items():
         key = name_key(str(column))
         name = names.get(key, str(column).lower())

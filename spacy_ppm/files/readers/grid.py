@@ -7,8 +7,8 @@ from statistics import median_high
 
 from ...alignment import name_key
 from ...errors import PPMError
-from ...limits import MAX_COLUMNS
-from .rows import BadRow, Record, Table
+from ...limits import MAX_COLUMNS, MAX_ROW_CHARS
+from .rows import TOO_LONG, BadRow, Record, Table
 
 HEAD_ROWS = 200
 _TITLE_ROWS = 20
@@ -101,12 +101,13 @@ def _records(
 ) -> Iterator[Record | BadRow]:
     width = len(header)
     for row in grid:
+        text = "".join(row)
         # In a single column, a blank row is an empty cell. Joined exports repeat their header.
-        if (not "".join(row).strip() and (row != [""] or width > 1)) or row == header:
+        if (not text.strip() and (row != [""] or width > 1)) or row == header:
             continue
-        if len(row) < width:
-            row = row + [""] * (width - len(row))
+        if len(text) > MAX_ROW_CHARS:
+            yield BadRow(delimiter.join(row), TOO_LONG)
         elif len(row) > width and _filled(row[width:]):
             yield BadRow(delimiter.join(row), "The row has more cells than the header.")
-            continue
-        yield dict(zip(header, row, strict=False))
+        else:
+            yield dict(zip(header, row + [""] * (width - len(row)), strict=False))

@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import PPMError
 from ...limits import MAX_NESTING, MAX_ROW_CHARS
 from ..text import read_lines, read_text
-from .rows import BadRow, Record, Table
+from .rows import TOO_LONG, BadRow, Record, Table
 
 _TOO_DEEP = f"it is nested more than {MAX_NESTING} deep, which is the limit"
 _decoder = json.JSONDecoder(strict=False)
@@ -66,7 +66,7 @@ def to_record(value: Any) -> Record | BadRow:
 
 def _parse_line(line: str) -> Record | BadRow:
     if len(line) > MAX_ROW_CHARS:
-        return BadRow(line, f"The row is over the limit of {MAX_ROW_CHARS:,} characters.")
+        return BadRow(line, TOO_LONG)
     try:
         value = _parse(line)
     except ValueError as error:

@@ -6,7 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ...limits import MAX_ROW_CHARS
+
 Record = Mapping[str, Any]
+
+TOO_LONG = f"The row is over the limit of {MAX_ROW_CHARS:,} characters."
 
 
 class BadRow(NamedTuple):
