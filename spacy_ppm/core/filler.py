@@ -1,0 +1,267 @@
+"""What `ppm_form_filler` owns: the form, its earlier submissions and what `fit` learned."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..alignment import name_key
+from ..errors import PPMError
+from ..form import Control, Form, Value
+from ..kb import Field, KnowledgeBase
+from ..limits import MAX_LINE_CHARS
+from ..models.method import State
+from .knowledge import METHODS
+from .lines import Line, Mark
+from .once import built_once, forget_built
+from .windows import Window, cut, cut_windows, sample
+
+if TYPE_CHECKING:
+    from ..formats import Rule
+    from ..models.forms import FormMethod
+    from ..records import Cleaner
+
+WINDOW_TEXTS = 2_000
+_LEARNED_CHARS = 1_000_000  # more than this teaches little more, and takes much memory
+_RULES_BY_KIND = {
+    "date": "date",
+    "email": "email",
+    "url": "url",
+    "tel": "phone",
+    "time": r"(?i)(?<![:.])\d\d?(?:(?:[:.]\d\d)? ?[ap]\.?m|[:h]\d\d)",
+}
+
+
+class Filling(NamedTuple):
+    """One text's filled form."""
+
+    text: str
+    values: dict[str, Value]
+    evidence: list[Mark]
+    error: str | None = None
+
+
+class Filled(NamedTuple):
+    fillings: list[Filling]
+
+    @property
+    def texts(self) -> list[str]:
+        return [filling.text for filling in self.fillings]
+
+
+class Filler:
+    """Fills by what it was fitted to or, until then, by what each window of texts teaches."""
+
+    def __init__(
+        self,
+        method: str = "joint",
+        formats: Mapping[str, str | None] | None = None,
+        window: int = WINDOW_TEXTS,
+        form_file: str | Path | None = None,
+        selector: str | None = None,
+    ) -> None:
+        if method not in METHODS:
+            raise PPMError(f"There is no method called {method!r}: choose joint or published.")
+        if window < 1:
+            raise PPMError(f"A window can't hold {window} texts: give a number from 1 up.")
+        self.method_name, self.formats, self.window = method, dict(formats or {}), window
+        self.kb = KnowledgeBase()
+        # The file is read with the first submissions, so a saved model never needs it.
+        self._form_file, self._selector = form_file and str(form_file), selector
+        self._form: Form | None = None
+        self._fitted: State | None = None
+        self._sample: list[str] | None = None  # to fit again when the KB changes; never saved
+
+    def add_kb(self, source: Any, columns: Any = None) -> None:
+        from ..files.forms import read_form
+        from ..files.kb import read_kb
+
+        kb = KnowledgeBase((*self.kb.sources, *read_kb(source, columns)))
+        if not kb.fields:
+            raise PPMError("The submissions hold no values: give a table with some filled rows.")
+        if self._form is None and self._form_file is not None:
+            self._form = read_form(self._form_file, self._selector)
+        if self._form and not any(self._form.columns(kb.fields)):
+            names = ", ".join(control.name for control in self._form.controls[:20])
+            raise PPMError(
+                f"No column of the submissions is named like a control of the form ({names}): "
+                "rename the columns."
+            )
+        forget_built(self)
+        self.kb = kb
+        if self._sample is not None:
+            self._fitted = self._learn(self._sample)
+        elif self._fitted is not None and self._fitted["labels"] != list(self.labels):
+            self._fitted = None
+
+    @property
+    def is_fitted(self) -> bool:
+        return self._fitted is not None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(control.name for control in self.form.controls) if self.kb.fields else ()
+
+    @built_once
+    def form(self) -> Form:
+        if not self.kb.fields:
+            raise PPMError(
+                "There are no submissions yet: give add_kb a table of them, or set `kb` under "
+                "[initialize.components] in the config."
+            )
+        known = set(map(name_key, self.kb.fields))
+        declared = [name for name in self.formats if name_key(name) not in known]
+        return self._form or Form.of_text_boxes([*self.kb.fields, *declared])
+
+    def fit(self, texts: Iterable[str]) -> None:
+        lines = sample((Line(text) for text in texts if text.strip()), self.window)
+        if not lines:
+            raise PPMError("There is nothing to fit: give some texts.")
+        chosen = [line.text for line in lines]
+        self._fitted, self._sample = self._learn(chosen), chosen
+
+    def windows(self, lines: Iterable[Line], batch_size: int) -> Iterator[Window]:
+        if self.is_fitted:
+            return map(Window, cut(lines, batch_size))
+        return cut_windows(lines, self.window)
+
+    def run(self, window: Window) -> Iterator[Filled]:
+        learned = self._fitted or self._learn([x.text for x in (*window.borrowed, *window.lines)])
+        for lines in cut(window.lines):
+            yield self.fill([line.text for line in lines], learned)
+
+    def stream(self, texts: Iterable[str]) -> Iterator[Filling]:
+        for window in self.windows(map(Line, texts), self.window):
+            for filled in self.run(window):
+                yield from filled.fillings
+
+    def fill(self, texts: Sequence[str], learned: State | None = None) -> Filled:
+        """By what was `learned`, or else fitted, or else by the submissions alone."""
+        read = ["" if len(text) > MAX_LINE_CHARS else text for text in texts]
+        spans, options = self._method.label(read, learned or self._fitted or self._unlearned)
+        chosen = iter(options.tolist())
+        fillings = []
+        for text, row in zip(texts, self._cleaner.widen(read, spans).rows(), strict=True):
+            filling = Filling(text, {}, [], _refusal(text))
+            for start, end, field, score, _ in row:
+                self._enter(filling, Mark(start, end, score=score), field, next(chosen))
+            in_order = {
+                name: filling.values[name] for name in self._fields if name in filling.values
+            }
+            fillings.append(filling._replace(values=in_order))
+        return Filled(fillings)
+
+    def to_state(self) -> State:
+        return {
+            "settings": [self.method_name, self.formats, self.window],
+            "form": self._form and self._form.to_state(),
+            "form_file": None if self._form else [self._form_file, self._selector],
+            "kb": self.kb.to_state(),
+            "fitted": self._fitted,
+        }
+
+    def load_state(self, state: State) -> None:
+        forget_built(self)
+        self.method_name, self.formats, self.window = state["settings"]
+        self._form = state["form"] and Form.from_state(state["form"])
+        self._form_file, self._selector = state["form_file"] or (None, None)
+        self.kb = KnowledgeBase.from_state(state["kb"])
+        self._fitted, self._sample = state["fitted"], None
+
+    def __getstate__(self) -> State:
+        return self.to_state()
+
+    def __setstate__(self, state: State) -> None:
+        self.load_state(state)
+
+    def _enter(self, filling: Filling, mark: Mark, field: int, option: int) -> None:
+        from ..form_values import to_control
+
+        control, values = self._controls[field], filling.values
+        written = filling.text[mark.start : mark.end].rstrip(self._exclamations[field])
+        mark = mark._replace(end=mark.start + len(written), label=control.name)
+        if control.options:
+            value = control.options[option].value
+        elif not (value := to_control(written, self._kinds[field])):
+            return
+        filling.evidence.append(mark)
+        if control.name in values:
+            before = values[control.name]
+            values[control.name] = [*([before] if isinstance(before, str) else before), value]
+        else:
+            values[control.name] = [value] if control.multiple else value
+
+    def _learn(self, texts: Sequence[str]) -> State:
+        texts = [text for text in texts if len(text) <= MAX_LINE_CHARS]
+        step = sum(map(len, texts)) // _LEARNED_CHARS + 1
+        return {**self._method.learn(texts[::step]), "labels": list(self.labels)}
+
+    @built_once
+    def _unlearned(self) -> State:
+        return self._learn([])
+
+    @built_once
+    def _controls(self) -> list[Control]:
+        from ..models.forms.spellings import as_asked
+
+        return list(map(as_asked, self.form.controls, self._fields.values()))
+
+    @built_once
+    def _fields(self) -> dict[str, Field]:
+        """Each control's submitted values."""
+        columns = self.form.columns(self.kb.fields)
+        return {
+            name: self.kb.fields[column] if column else Field()
+            for name, column in zip(self.labels, columns, strict=True)
+        }
+
+    @built_once
+    def _exclamations(self) -> list[str]:
+        """Per control, marks that end a sentence and none of its values."""
+        ends = ({value[-1] for value in field.values} for field in self._fields.values())
+        return ["".join({"!", "?", "*"} - own) for own in ends]
+
+    @built_once
+    def _kinds(self) -> list[str]:
+        from ..form_values import kind_of
+
+        return list(map(kind_of, self.form.controls, self._fields.values()))
+
+    @built_once
+    def _rules(self) -> "dict[str, tuple[Rule, ...]]":
+        from ..formats import attach_rules
+
+        boxes = [control for control in self._controls if not control.options]
+        typed = {box.name: _RULES_BY_KIND[box.kind] for box in boxes if box.kind in _RULES_BY_KIND}
+        names = {name_key(box.name): box.name for box in boxes}
+        if unknown := [name for name in self.formats if name_key(name) not in names]:
+            raise PPMError(f"The form has no text box {unknown[0]!r} to give a format to.")
+        chosen = {names[name_key(name)]: rule for name, rule in self.formats.items()}
+        # Bare numbers can't show whether they are prices or zip codes: only the name can.
+        fields = {
+            box.name: Field() if kind in ("number", "digits") else self._fields[box.name]
+            for box, kind in zip(self._controls, self._kinds, strict=True)
+            if not box.options
+        }
+        return attach_rules(fields, typed | chosen)
+
+    @built_once
+    def _method(self) -> "FormMethod":
+        from ..models.forms import JointFiller, PublishedFiller
+
+        method = JointFiller if self.method_name == "joint" else PublishedFiller
+        return method(self._controls, self._fields, self._rules)
+
+    @built_once
+    def _cleaner(self) -> "Cleaner":
+        from ..records import Cleaner
+
+        return Cleaner(self._fields, self._rules, self.labels)
+
+
+def _refusal(text: str) -> str | None:
+    if len(text) <= MAX_LINE_CHARS:
+        return None
+    return (
+        f"This text has {len(text):,} characters and the limit is {MAX_LINE_CHARS:,}: give each "
+        "ad or message as a text of its own."
+    )
