@@ -84,7 +84,7 @@ def _choose(
     for keys in {name_key(name)}, set(map(name_key, parts)):
         named = [rule for rule in known.values() if keys & set(map(name_key, rule.names))]
         if named and not values:
-            return (named[-1 if len(keys) == 1 else 0],)
+            return (min(reversed(named), key=lambda rule: rule.broad),)  # later is more general
         if best := _best(named, values, _FIT_IF_NAMED, announce=True):
             return best
     narrow = [rule for rule in known.values() if only_numeric or not rule.broad]

@@ -39,6 +39,7 @@ _OPEN = r"(?<!\d[-–./])"
 _CLOSE = r"(?![-–./]?\d)"
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
+_NOT_INITIAL_AND_YEAR = rf"(?!(?<=\b[A-Z][. ]){_YEAR}|(?<=\b[A-Z]\. ){_YEAR})"  # "Ito, S. 1990"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|º)?"
 _DAYS = rf"{_DAY}(?:\.?{_TO}{_DAY})?"
 _MONTH = rf"(?=[^\W\d]{{3}})(?i:{'|'.join(_MONTHS)})\b"
@@ -64,7 +65,7 @@ _PAGES = Rule(
     names=_words("pages page pp pagerange seiten páginas pagine"),
     cues=_words("pp. pages p. page pgs. pg. S. Seiten Seite págs. pág. páginas pagg. blz. str. с."),
     examples=_values("12-19|101-118|1123-45|233–260|pp. 45-67|pages 301-312|p. 88|S. 17-29"),
-    announced=rf"\d{{1,5}}(?:ff?\b)?(?!\d|{_TO}\d)",
+    announced=rf"{_NOT_INITIAL_AND_YEAR}\d{{1,5}}(?:ff?\b)?(?!\d|{_TO}\d)",
     starts=_DIGITS,
 )
 
@@ -73,7 +74,7 @@ _VOLUME = Rule(
     names=_words("volume vol band tome tomo volumen jahrgang"),
     cues=_words("vol. volume vols. v. Bd. Band Jg. Jahrgang tome t. tomo volumen jrg. т."),
     examples=_values("3|12|27|104|vol. 8|Vol. 41|volume 2|Bd. 15"),
-    announced=r"\d{1,4}",
+    announced=rf"{_NOT_INITIAL_AND_YEAR}\d{{1,4}}",
     starts=_DIGITS,
     broad=True,
 )
@@ -83,7 +84,7 @@ _ISSUE = Rule(
     names=_words("issue heft ausgabe fascicolo fascicule"),
     cues=_words("no. number issue iss. nos. num. Nr. Heft H. n° nº n. núm. numéro fasc."),
     examples=_values("1|2|4|11|3-4|no. 2|No. 6|issue 3|Nr. 1"),
-    announced=r"\d{1,4}(?:[-–/]\d{1,3})?",
+    announced=rf"{_NOT_INITIAL_AND_YEAR}\d{{1,4}}(?:[-–/]\d{{1,3}})?",
     starts=_DIGITS,
     broad=True,
 )
@@ -95,8 +96,9 @@ _PATH = rf"(?:{_LINK_PART}{{0,20}}?(?:{_LINK_END}|\({_LINK_PART}{{1,80}}\)))+"
 _HOST = r"(?:[A-Za-z0-9À-ÿ-]{1,63}\.){1,6}"
 
 _URL = Rule(
-    rf"(?<![\w@.-])(?:{_HOST}(?:com|org|net|edu|gov|info|io|eu|uk|de|fr|es|it|nl|ch|ca|au|br)"
-    rf"(?![\w@-]|\.\w)(?:(?=/){_PATH})?)|(?i:https?://|ftp://|www\.){_PATH}",
+    rf"(?i:https?://|ftp://|www\.){_PATH}"
+    rf"|(?<![\w@.-]){_HOST}(?:com|org|net|edu|gov|info|io|eu|uk|de|fr|es|it|nl|ch|ca|au|br)"
+    rf"(?![\w@-]|\.\w)(?:(?=/){_PATH})?",
     names=_words("url link website web homepage uri webseite"),
     cues=_words("URL web website online link"),
     examples=_values(
@@ -177,7 +179,7 @@ _PRICE = Rule(
 _POSTCODE_NAMES = _words(
     "postcode postalcode zip zipcode plz postleitzahl cep codepostal códigopostal pincode"
 )
-_POSTCODE_CUES = _words("zip postcode PLZ CEP CP CAP")
+# The commonest postcodes on their own, which are found several times faster.
 _ZIP = Rule(
     r"\d{5}(?:[-–]\d{4})?",
     names=_POSTCODE_NAMES,
@@ -190,14 +192,17 @@ _POSTCODE = Rule(
     r"|(?i:[A-Z]{1,2}\d[A-Z\d]? ?\d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"  # GB, CA
     r"|[A-Z]\d[\dW] [A-Z][A-Z\d]{3}\b|(?:A|B|CH|D|DK|F|I|L)-\d{4,5}",  # IE, with a country
     names=_POSTCODE_NAMES,
-    cues=_POSTCODE_CUES,
+    cues=_words("zip postcode PLZ CEP CP CAP"),
     examples=_values("10027|30305-1742|80331|SW4 7AB|M14 5TQ|K2P 1L4|1017 CT|01310-100"),
     announced=r"\d{4}",
     starts=_DIGITS + "A-Za-z",
 )
 
 _VULGAR = "¼-¾⅐-⅞"
-_PART = rf"(?:\d{{1,4}}[ \xa0-])?\d{{1,3}}[/⁄]\d{{1,3}}(?![/⁄]?\d)|(?:\d{{1,4}}[ \xa0-]?)?[{_VULGAR}]"
+_PART = (
+    r"(?:\d{1,4}[ \xa0-])?\d{1,3}[/⁄]\d{1,3}(?![/⁄]?\d)"
+    rf"|(?:\d{{1,4}}[ \xa0-]?)?[{_VULGAR}]"
+)
 _FRACTION = Rule(
     rf"(?<!\d/)(?:{_PART})",
     names=_words("fraction"),
@@ -206,7 +211,7 @@ _FRACTION = Rule(
 )
 _NUMBER = Rule(
     f"{_PART}|{_DECIMAL}",
-    names=_words("number num count qty quantity amount menge anzahl quantité cantidad quantidade"),
+    names=_words("count qty quantity amount menge anzahl quantité cantidad quantidade"),
     examples=_values("1|2|3|4|6|12|25|100|250|1.5"),
     starts=_DIGITS + _VULGAR,
     broad=True,

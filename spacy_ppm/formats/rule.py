@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..errors import PPMError
 from ..words import JOINER
 
 # The letters and accents of scripts that put spaces between words.
@@ -17,8 +18,8 @@ _LETTER = (
 _EDGE = rf"(?!(?<=\d)\d|(?<={_LETTER}){_LETTER})"
 _FLAGS = re.compile(r"^(?:\(\?[aimsux]+\))+")
 _GAP = r"[ .:#\xa0\u202f]"
-# Read backwards from a value: the gap, then the word before it.
-_WORD_BEFORE = re.compile(rf"{_GAP}{{0,3}}(°?{_LETTER}{{1,16}})")
+# Read backwards from a value: the gap, then the word before it, which may be "n°" or "e-mail".
+_WORD_BEFORE = re.compile(rf"{_GAP}{{0,3}}(°?{_LETTER}{{1,16}}(?:-[eE]\b)?)")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ class Rule:
     # far quicker, but the patterns then see a whole batch: no anchors, groups or JOINER in them.
     starts: str = ""
     broad: bool = False  # it matches the values of many kinds of field
+
+    def __post_init__(self) -> None:
+        for part in "names", "cues", "examples", "leads":
+            given = getattr(self, part)
+            object.__setattr__(self, part, (given,) if isinstance(given, str) else tuple(given))
+        if self.announced and not self.cues + self.leads:
+            raise PPMError("A rule with an announced pattern needs cues or leads.")
 
 
 def find(rule: Rule, text: str) -> np.ndarray:
