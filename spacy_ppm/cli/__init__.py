@@ -8,6 +8,7 @@ from spacy.cli import app as spacy_app
 
 from .evaluate import evaluate
 from .extract import extract
+from .fill import fill
 from .fit import fit
 from .messages import plain_errors
 
@@ -17,6 +18,6 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
-for command in (extract, fit, evaluate):
+for command in (extract, fit, fill, evaluate):
     app.command(no_args_is_help=True)(plain_errors(command))
 spacy_app.add_typer(app)

@@ -9,15 +9,22 @@ from typer import Argument, Option
 
 from ..errors import PPMError
 from . import options as o
+from .fill import FormFile, Selector, load_filler, score_forms
 
-_TOTALS = {"word": "all words", "field": "whole fields", "record": "whole records"}
-_SHARES = {"line_acc": "lines fully right"}
+_TOTALS = {
+    "word": "all words",
+    "field": "whole fields",
+    "record": "whole records",
+    "value": "all values",
+    "submission": "mean submission",
+}
+_SHARES = {"line_acc": "lines fully right", "form_acc": "forms fully right"}
 
 
 def evaluate(
     gold: Annotated[
         Path,
-        Argument(metavar="GOLD", help="Texts with their right spans, as JSONL or a DocBin."),
+        Argument(metavar="GOLD", help="Texts with their right spans or form values."),
     ],
     kb: o.Kb = None,
     model: o.Model = None,
@@ -31,6 +38,8 @@ def evaluate(
         list[str] | None,
         Option("--fold", metavar="LABEL=FIELD", help="Score a label as another, on both sides."),
     ] = None,
+    form: FormFile = None,
+    selector: Selector = None,
     split: o.Split = False,
     examples: o.Examples = None,
     use: o.Use = None,
@@ -46,26 +55,38 @@ def evaluate(
     """Score the fields found against the right ones.
 
     Prints precision, recall and F1 by words for each field, the same for whole fields, and the
-    share of lines that are fully right.
+    share of lines that are fully right. Forms are scored by their values, for each field and
+    for each submission.
 
     \b
     Examples:
       spacy ppm evaluate gold.jsonl --kb library.bib
       spacy ppm evaluate gold.spacy --model my-model -o scores.json
       spacy ppm evaluate gold.jsonl --kb citations --split --fold issue=volume
+      spacy ppm evaluate filled.jsonl --kb submissions.csv --form form.html
     """
     from ..files.atomic import atomic_file, refuse_overwrite
     from ..pipeline import find_labeller
-    from .gold import score_gold
+    from .gold import holds_forms, score_gold
     from .loading import load_pipeline
 
     if output:
-        refuse_overwrite(output, [gold, model, *(kb or ()), *(examples or ())])
-    settings = {"method": method, "kernel": kernel, "sigma": sigma, "window": window}
+        refuse_overwrite(output, [gold, model, form, *(kb or ()), *(examples or ())])
+    settings = {"kernel": kernel, "sigma": sigma, "window": window}
     columns = o.kb_columns(use, rename, drop)
-    nlp = load_pipeline(kb, columns, model, examples, split, quiet, formats, **settings)
-    folds = o.pairs("--fold", o.names(fold), "LABEL=FIELD")
-    figures = score_gold(gold, find_labeller(nlp), bool(kb or examples), o.names(fields), folds)
+    if form or selector or holds_forms(gold):
+        for_lists = {"fields": fields, "fold": fold, "split": split or None, "examples": examples}
+        for name, value in (for_lists | settings).items():
+            if value is not None:
+                raise PPMError(f"--{name} is for lists, so leave it out when scoring a form.")
+        filler = load_filler(kb, columns, form, selector, method, model, formats, quiet)
+        figures = score_forms(gold, filler)
+    else:
+        nlp = load_pipeline(
+            kb, columns, model, examples, split, quiet, formats, method=method, **settings
+        )
+        folds = o.pairs("--fold", o.names(fold), "LABEL=FIELD")
+        figures = score_gold(gold, find_labeller(nlp), bool(kb or examples), o.names(fields), folds)
     if output:
         with atomic_file(output) as stream:
             stream.write(json.dumps(figures, indent=2).encode() + b"\n")

@@ -8,9 +8,16 @@ from ..alignment import name_key
 from ..core.labeller import Labeller
 from ..errors import PPMError
 from ..files.examples import read_examples
+from ..files.tables import has_reader, open_table
 from ..scoring import Labelling, score
 from ..spans import NO_FIELD
 from .messages import warn
+
+
+def holds_forms(path: Path) -> bool:
+    """Whether its texts come with the values of a form, in place of spans."""
+    first = next(open_table(path).rows, None) if has_reader(path) else None
+    return isinstance(first, Mapping) and "form" in first and "spans" not in first
 
 
 def score_gold(

@@ -1,6 +1,7 @@
 """Make the pipeline, and open the list, that a command's options describe."""
 
 import sys
+import warnings
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,13 +10,13 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
+from ..api import from_kb
 from ..core.labeller import Labeller
 from ..errors import PPMError
 from ..files.examples import read_examples
 from ..files.lists import read_list
 from ..files.text import STDIN
 from ..pipeline import find_labeller
-from ..pipeline.tokenizer import TOKENIZER
 from .messages import describe_kb, say
 from .options import pairs
 from .pieces import cut_pieces, read_running_text
@@ -48,15 +49,17 @@ def load_pipeline(
     if model and settings:
         raise PPMError(f"A model keeps its own {next(iter(settings))}: fit a new one to change it.")
     if model:
-        nlp = _load_model(model)
+        nlp = load_model(model)
     else:
-        nlp = spacy.blank("en", config={"nlp": {"tokenizer": {"@tokenizers": TOKENIZER}}})
-        nlp.add_pipe("ppm_splitter" if split else "ppm", config=settings)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)  # describe_kb says the same
+            nlp = from_kb(kb, "ppm_splitter" if split else "ppm", columns=columns, **settings)
     labeller = find_labeller(nlp)
     if split and not labeller.settings.split:
         raise PPMError(f"{model} labels lines: for running text, fit a model with --split.")
-    if kb:
+    if kb and model:
         labeller.knowledge.add_kb(kb, columns)
+    if kb:
         describe_kb([source for source in labeller.knowledge.kb.sources if source.name], quiet)
     for path in examples or ():
         labeller.add_examples(read_examples(path))
@@ -84,7 +87,7 @@ def open_list(
     return listing.header, [row.text for row in head if not row.problem], chain(head, rows)
 
 
-def _load_model(model: str) -> Language:
+def load_model(model: str) -> Language:
     if not (Path(model, "config.cfg").is_file() or (model and spacy.util.is_package(model))):
         raise PPMError(f"There is no saved pipeline at {model}: make one with `spacy ppm fit`.")
     try:
@@ -94,3 +97,6 @@ def _load_model(model: str) -> Language:
     except Exception as error:  # spaCy has many errors for the files that it can't read
         cause = next((line for line in str(error).splitlines() if line.strip()), repr(error))
         raise PPMError(f"The model {model} is damaged or can't be loaded: {cause}") from None
+
+
+_load_model = load_model
