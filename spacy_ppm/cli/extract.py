@@ -77,6 +77,8 @@ def extract(
     if not on_screen:
         warn(warnings)
     counts = Counter[str]()
+    if workers > 1:  # build the tables and compile once, for all of them
+        next(labeller.stream(["a"])).records()
     results = ordered_map(partial(run_job, labeller, target), make_jobs(rows, labeller), workers)
     noun = "record" if split else "line"
     # Rows that are piped may well end up on the terminal too, and tangle with a bar.
