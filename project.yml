@@ -10,14 +10,14 @@ vars:
 directories: [assets, configs, scripts, corpus, models, results]
 
 workflows:
-  demo: [demo-convert, demo-assemble, demo-evaluate, demo-extract]
+  demo: [demo-convert, demo-assemble, demo-evaluate, demo-extract, demo-fill]
   all: [check, convert, assemble, evaluate, plot]
 
 commands:
   - name: demo-convert
     help: Turn the labelled examples into DocBins
     script:
-      - python scripts/convert_demo.py assets corpus/demo
+      - python scripts/convert_demo.py assets/references.gold.jsonl assets/running-text.gold.jsonl corpus/demo
 
   - name: demo-assemble
     help: Assemble each config with the example bibliography, and fit it
@@ -42,6 +42,11 @@ commands:
       - python -m spacy ppm extract assets/addresses.txt --kb assets/addresses.csv -o results/addresses.csv
       - python -m spacy ppm extract assets/ingredients.txt --kb assets/ingredients.csv -o results/ingredients.csv
     deps: [models/demo-joint]
+
+  - name: demo-fill
+    help: Fill the example form from each of the example ads
+    script:
+      - python -m spacy ppm fill assets/ads --form assets/form.html --kb assets/submissions.csv -o results/ads.csv
 
   - name: check
     help: Stop if a public file is missing or damaged

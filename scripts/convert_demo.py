@@ -9,8 +9,8 @@ import typer
 from spacy_ppm.scoring import Labelling
 
 
-def main(assets: Path, output: Path) -> None:
-    for path in assets.glob("*.gold.jsonl"):
+def main(examples: list[Path], output: Path) -> None:
+    for path in examples:
         texts = []
         for row in srsly.read_jsonl(path):
             spans = [(span["start"], span["end"], span["label"]) for span in row["spans"]]

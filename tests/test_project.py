@@ -27,14 +27,19 @@ def run(project, *arguments):
     return subprocess.run(command, cwd=project, capture_output=True, text=True)
 
 
+def first_row(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return next(csv.DictReader(file))
+
+
 def test_demo(project):
     done = run(project, "demo")
     assert done.returncode == 0, done.stdout + done.stderr
     results = project / "results"
     for name in ("joint", "published", "splitter"):
         assert json.loads((results / f"demo-{name}.json").read_text())["spans_ppm_f"] > 0.8
-    with (results / "addresses.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert next(csv.DictReader(file))["city"] == "Dayton"
+    assert first_row(results / "addresses.csv")["city"] == "Dayton"
+    assert first_row(results / "ads.csv")["make"] == "Halden"
     assert "Pellerine" in (results / "references.html").read_text("utf-8")
 
 
