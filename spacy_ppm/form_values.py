@@ -57,6 +57,8 @@ def to_control(text: str, kind: str) -> str:
         return _to_number(text)
     if kind in _PATTERNS:
         return _to_moment(text, kind)
+    if kind == "email" and "@" not in text:
+        return ""
     if kind == "url" and "://" not in text:
         return f"https://{text}"
     return text

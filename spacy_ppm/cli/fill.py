@@ -128,7 +128,7 @@ def load_filler(
 ) -> "Filler":
     from ..core.filler import Filler
     from ..pipeline.form_filler import find_filler
-    from .loading import _load_model
+    from .loading import load_model
 
     if not (kb or model):
         raise PPMError("Give the form's earlier submissions with --kb, or a pipeline with --model.")
@@ -137,13 +137,12 @@ def load_filler(
     if selector and not form:
         raise PPMError("--selector chooses among the forms of a page: give the page with --form.")
     if model:
-        filler = find_filler(_load_model(model))
+        filler = find_filler(load_model(model))
     else:
         rules = {k: v or None for k, v in o.pairs("--format", formats, "FIELD=RULE").items()}
         filler = Filler(method or "joint", rules, form_file=form, selector=selector)
     if kb:
-        filler.add_kb(kb, columns)
-        describe_kb([source for source in filler.kb.sources if source.name], quiet)
+        describe_kb(filler.add_kb(kb, columns), quiet)
         found = filler.form.columns(filler.kb.fields)
         if unused := [name for name in filler.kb.fields if name not in found]:
             warn([f"No control is named like these columns: {', '.join(unused)}."])

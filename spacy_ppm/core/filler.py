@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..alignment import name_key
 from ..errors import PPMError
 from ..form import Control, Form, Value
-from ..kb import Field, KnowledgeBase
+from ..kb import Field, KnowledgeBase, Source
 from ..limits import MAX_LINE_CHARS
 from ..models.method import State
 from .knowledge import METHODS
@@ -71,11 +71,13 @@ class Filler:
         self._fitted: State | None = None
         self._sample: list[str] | None = None  # to fit again when the KB changes; never saved
 
-    def add_kb(self, source: Any, columns: Any = None) -> None:
+    def add_kb(self, source: Any, columns: Any = None) -> list[Source]:
+        """Returns the new sources, which tell how reading them went."""
         from ..files.forms import read_form
         from ..files.kb import read_kb
 
-        kb = KnowledgeBase((*self.kb.sources, *read_kb(source, columns)))
+        sources = read_kb(source, columns)
+        kb = KnowledgeBase((*self.kb.sources, *sources))
         if not kb.fields:
             raise PPMError("The submissions hold no values: give a table with some filled rows.")
         if self._form is None and self._form_file is not None:
@@ -92,6 +94,7 @@ class Filler:
             self._fitted = self._learn(self._sample)
         elif self._fitted is not None and self._fitted["labels"] != list(self.labels):
             self._fitted = None
+        return sources
 
     @property
     def is_fitted(self) -> bool:
@@ -191,7 +194,7 @@ class Filler:
             values[control.name] = [value] if control.multiple else value
 
     def _learn(self, texts: Sequence[str]) -> State:
-        texts = [text for text in texts if len(text) <= MAX_LINE_CHARS]
+        texts = [text for text in dict.fromkeys(texts) if len(text) <= MAX_LINE_CHARS]
         step = sum(map(len, texts)) // _LEARNED_CHARS + 1
         return {**self._method.learn(texts[::step]), "labels": list(self.labels)}
 

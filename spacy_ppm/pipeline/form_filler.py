@@ -17,7 +17,7 @@ from ..models.method import State
 from .component import KB_SETTINGS, Stage
 from .docs import write_spans
 from .extensions import SPANS_KEY
-from .inputs import to_texts
+from .inputs import to_texts, warn_of_losses
 
 _FORM = "form"
 
@@ -77,7 +77,7 @@ class FormFiller(Stage):
 
     def add_kb(self, source: Any, columns: Any = None) -> None:
         """Add earlier submissions: a path, records or `{control name: values}`."""
-        self.filler.add_kb(source, columns)
+        warn_of_losses(self.filler.add_kb(source, columns))
 
     def fit(self, texts: Any) -> None:
         """Learn from strings, Docs, a DocBin or a list's file, and keep it for single texts."""

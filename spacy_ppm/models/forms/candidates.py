@@ -21,16 +21,17 @@ from .tokens import EDGE, TIME, WIDE_SPACE, Tokens, keys_of, mix
 from .values import ValueModel
 
 # Log odds.
-_OPTION, _SUBMITTED, _NEW = 2.0, 1.0, 1.5
+_OPTION, _SUBMITTED, _NEW = 2.0, 1.0, 1.0
 _ALSO_SUBMITTED = 1.0  # beyond what its words say
 _FITS_RULE, _BREAKS_RULE = 2.0, -1.5
-_UNLIKELY = -2.0  # a run whose words say less is not considered
+_UNLIKELY = -3.0  # a run whose words say less is not considered
 _TELLING = 4.0  # words go together, so what they say beyond this counts half
 _CUTS_WORD, _CUTS_VALUE = -2.0, -3.0
 _AFTER_COLON, _TO_THE_BREAK, _BESIDE_LABEL = 4.0, 2.0, 1.0
 _BEFORE_LABEL = 1.5
 _LATER = -0.3  # for each time that its place in the text grows e-fold
 
+_SHORTEST_TEXT = 8  # tokens: a lone word isn't a value for want of others
 _PRIOR_TEXTS = 10
 _RARE_USE = 0.01
 _STRICT_KINDS = ("date", "time", "email", "url")  # inputs that take only their rule's matches
@@ -134,7 +135,7 @@ class Candidates:
         cuts = np.zeros(len(tokens) + 1)
         cuts[expand(first[sure] + 1, end[sure])[0]] = _CUTS_VALUE
         cuts[expand(ruled.first + 1, ruled.end)[0]] = _CUTS_VALUE
-        place = _NEW - np.log(tokens.text_sizes)
+        place = _NEW - np.log(tokens.text_sizes + _SHORTEST_TEXT * background.doubt)
         given = Mentions.join([submitted, ruled.take(~np.isin(ruled.values, submitted.values))])
         bonus = _ALSO_SUBMITTED
         for size, words in enumerate(self.boxes[field].score(tokens, background, chances), 1):

@@ -21,7 +21,7 @@ from .tokens import WORD, Tokens, mix
 _ROUNDS = 5
 _CONVINCING_ODDS = 30.0  # a mention with less teaches less
 _WORST_CONTEXT = -2.0  # log odds: no context takes more from a known value
-_CASE_WEIGHT, _PRIOR_WORDS = 0.5, 30
+_CASE_WEIGHT, _PRIOR_WORDS = 0.5, 10
 
 
 class _Learned(NamedTuple):

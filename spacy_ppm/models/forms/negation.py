@@ -71,8 +71,8 @@ class _Sentences:
     def denies(self, first: int, end: int, question: bool) -> bool:
         if self.denying_endings[end] or (self.prompts[end] and self._ends_in_no(end, 0)):
             return True
-        if self.colons[end]:  # any "no" before it answered the label before
-            return False
+        if self.colons[end]:  # the answer follows: any "no" before was another label's
+            return self.negators[end]
         return self._denied_before(first, end, _FAR if question else _NEAR) or self._denied_after(
             end, question
         )

@@ -108,8 +108,14 @@ class PublishedFiller:
         first, end = tokens.covering(starts, ends)
         keys = tokens.key(first, end)
         token, value, form = self.features(words, segments, keys)
+        # A segment for a list has none but that list's words at its ends: "lock", not "no lock".
+        outer = (
+            self._vocabulary.frequencies(words.keys[at])
+            for at in (segments.first, segments.end - 1)
+        )
+        content = noisy_or(token, value) * (self._is_box | (np.minimum(*outer) > 0))
         found = []
-        for scores in noisy_or(token, value), noisy_or(token, value, form) * self._is_box:
+        for scores in content, noisy_or(content, form) * self._is_box:
             rows, fields = np.nonzero(scores > THRESHOLD)
             known = value[rows, fields] > 0
             found.append(

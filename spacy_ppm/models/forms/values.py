@@ -70,7 +70,7 @@ class ValueModel:
         new = self._new[tokens.kinds]
         of_kind = (kinds[:, 0] + _LITTLE * KIND_SHARES[tokens.kinds]) / self._totals[0]
         # Witten-Bell: a new word is any of the batch's different words, so rare ones gain.
-        in_kind = (words[:, 0] + new / background.kind_sizes[tokens.kinds]) / (kinds[:, 0] + new)
+        in_kind = (words[:, 0] + new * background.chances_if_new(tokens)) / (kinds[:, 0] + new)
         fits = np.where(tokens.kinds == EDGE, _NEVER, np.log(of_kind * in_kind / chances))
 
         usual = self._totals[1:] / self._totals[0]
