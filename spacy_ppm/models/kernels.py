@@ -40,5 +40,5 @@ def propagate(counts: np.ndarray, kernel: str, sigma: float) -> np.ndarray:
         raise PPMError(f"There is no kernel called {kernel!r}: choose one of {known}.")
     if sigma == 0:
         return counts.astype(float)
-    positions = np.arange(len(counts), dtype=float)
+    positions = np.arange(counts.shape[-2], dtype=float)
     return kernels.get(kernel)(np.abs(positions[:, None] - positions), sigma) @ counts

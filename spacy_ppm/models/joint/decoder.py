@@ -1,4 +1,8 @@
-"""Weigh all ways to cut a text into fields: forward-backward over a beam of open spans."""
+"""Weigh the ways to cut texts into fields: forward-backward over a beam of open spans.
+
+A state is an open span: its field, its first word, and the set of fields that its record has
+used. Paths that open the same state are summed, so a narrow beam holds very many paths.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,155 +11,198 @@ import numpy as np
 
 from ...jit import jit
 
+# A word's scores, for each field: as a span's first word, as a later one, and for ending it.
 FIRST, INNER, LAST = range(3)
+# An arc's columns: a span of words, what follows it, and whether its record ends there.
 START, END, FIELD, NEXT, USED, CLOSES = range(6)
+
+_LEAST_CHANCE = 1e-3
+_LINKS = 4  # the most links that one word keeps, in beams
+_ARCS = 2  # likewise
+
+
+class Grammar(NamedTuple):
+    """Scores in nats. The last field is "no field", and the index after it a record's edge."""
+
+    steps: np.ndarray  # [gap, field, next field]
+    reuse: np.ndarray  # [field]: added to a step into a field that the record has used
+    lengths: np.ndarray  # [field, words so far, (go on, end)]
 
 
 class Lattice(NamedTuple):
-    offsets: np.ndarray
+    """The likely spans, each with its chance. Those that hold any one word sum to about 1."""
+
     arcs: np.ndarray
     chances: np.ndarray
 
 
-def decode(offsets, scores, gaps, breaks, grammar, beam, margin):
-    n_words, _, n_fields = scores.shape
-    longest = int(np.diff(offsets).max(initial=0)) + 1
-    arcs = np.empty((n_words * 64 + 64, 6), np.int64)
+def decode(
+    offsets: np.ndarray,
+    scores: np.ndarray,
+    gaps: np.ndarray,
+    breaks: np.ndarray,
+    grammar: Grammar,
+    beam: int,
+    margin: float,
+) -> Lattice:
+    """`gaps[t]` is the class of the gap before word t, and `breaks[t]` the score of starting a
+    record there. With no `breaks`, each text is one record.
+    """
+    # Memory that is never written costs nothing.
+    arcs = np.empty((len(scores) * beam * _ARCS, 6), np.int64)
     chances = np.empty(len(arcs))
-    arc_offsets = np.zeros(len(offsets), np.int64)
-    room = beam * (2 * n_fields + 2)
-    n = _decode(offsets, scores, gaps, breaks, *grammar, beam, margin,
-        np.empty((longest * beam + room, 4), np.int64), np.empty((longest * beam + room, 2)),
-        np.empty((longest * beam * beam + room, 3), np.int64), np.empty(longest * beam * beam + room),
-        np.empty(room + beam, np.int64), np.empty(room + beam), np.empty((beam, n_fields), np.float32), np.empty(room, np.int64),
-        arc_offsets, arcs, chances)
-    return Lattice(arc_offsets, arcs[:n], chances[:n])
+    count = _decode(offsets, scores, gaps, breaks, *grammar, beam, margin, arcs, chances)
+    return Lattice(arcs[:count], chances[:count])
 
 
 @jit
-def _decode(offsets, scores, gaps, breaks, steps, entries, openers, lengths, beam, margin,
-            nodes, weights, links, masses, active, running, moves, renamed, arc_offsets, arcs, chances):
-    n_fields = scores.shape[2]
-    edge = n_fields
-    rest = n_fields - 1
-    cap = lengths.shape[1] - 1
+def _decode(
+    offsets: np.ndarray,
+    scores: np.ndarray,
+    gaps: np.ndarray,
+    breaks: np.ndarray,
+    steps: np.ndarray,
+    reuse: np.ndarray,
+    lengths: np.ndarray,
+    beam: int,
+    margin: float,
+    arcs: np.ndarray,
+    chances: np.ndarray,
+) -> int:
+    edge = scores.shape[2]
+    rest, longest_span = edge - 1, lengths.shape[1] - 1
+    longest = 0
+    for text in range(len(offsets) - 1):
+        longest = max(longest, offsets[text + 1] - offsets[text] + 1)
+
+    # The states that one text opens. The first is its start.
+    size = longest * beam + 1
+    field, used, start = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
+    chance = np.empty(size, np.float64)
+    # Links between states: the share of the later one's weight that comes from the earlier one.
+    size *= _LINKS
+    source, target = np.empty(size, np.int64), np.empty(size, np.int64)
+    share = np.empty(size, np.float64)
+    # For one word: the moves out of the beam, the states that they would open, and the beam.
+    size = beam * (2 * edge + 1)
+    move_from, move_field = np.empty(size, np.int64), np.empty(size, np.int64)
+    move_used, move_to = np.empty(size, np.int64), np.empty(size, np.int64)
+    new_move, new_state = np.empty(size, np.int64), np.empty(size, np.int64)
+    move_weight, new_weight = np.empty(size, np.float64), np.empty(size, np.float64)
+    live, live_score = np.empty(size, np.int64), np.empty(size, np.float64)
+
     n_arcs = 0
     for text in range(len(offsets) - 1):
         first, stop = offsets[text], offsets[text + 1]
-        nodes[0, 0], nodes[0, 1], nodes[0, 2], nodes[0, 3] = edge, 0, first, 0
-        weights[0, 1] = 0.0
-        active[0], running[0] = 0, 0.0
-        n_active, n_nodes, n_links = 1, 1, 0
-        for t in range(first, stop):
-            gap = gaps[t + text]
-            best = -np.inf
-            for h in range(n_active):
-                node = active[h]
-                f = nodes[node, 0]
+        field[0], used[0], start[0], live[0], live_score[0] = edge, 0, first, 0, 0.0
+        n_states, n_links, n_live = 1, 0, 1
+        for t in range(first, stop + (stop > first)):
+            # Each open span takes in word t, or ends so that another can open with it.
+            best, n_moves = -np.inf, 0
+            for i in range(n_live):
+                state, ended = live[i], live_score[i]
+                f = field[state]
+                live_score[i] = -np.inf
                 if f != edge:
-                    best = max(best, running[h] + scores[t, INNER, f] + lengths[f, min(t - nodes[node, 2], cap), 0])
-            old_nodes, old_links = n_nodes, n_links
-            for h in range(n_active):
-                node = active[h]
-                f, used, depth = nodes[node, 0], nodes[node, 1], nodes[node, 3]
-                closed = running[h]
-                if f == edge:
-                    running[h] = -np.inf
-                else:
-                    length = min(t - nodes[node, 2], cap)
-                    closed += scores[t - 1, LAST, f] + lengths[f, length, 1]
-                    running[h] += scores[t, INNER, f] + lengths[f, length, 0]
-                for again in range(2 if len(breaks) and f != edge else 1):
-                    if again:
-                        closed += steps[gap, f, edge] + breaks[t]
-                        used, depth = 0, 0
-                    for g in range(n_fields):
-                        step = openers[g] if again else steps[gap, f, g]
-                        seen = used >> g & 1
-                        mass = closed + step + scores[t, FIRST, g] + entries[seen, depth, g]
-                        if mass < best - margin:
-                            continue
-                        best = max(best, mass)
-                        now = used if g == rest else used | 1 << g
-                        to = old_nodes
-                        while to < n_nodes and (nodes[to, 0] != g or nodes[to, 1] != now):
-                            to += 1
-                        if to == n_nodes:
-                            nodes[to, 0], nodes[to, 1], nodes[to, 2] = g, now, t
-                            nodes[to, 3] = depth + (now != used)
-                            weights[to, 0], weights[to, 1] = mass, 0.0
-                            n_nodes += 1
-                        else:
-                            other = weights[to, 0]
-                            weights[to, 0] = max(mass, other) + math.log(1 + math.exp(-abs(mass - other)))
-                        links[n_links, 0], links[n_links, 1], links[n_links, 2] = node, to, again
-                        masses[n_links] = mass
-                        n_links += 1
-            # keep the best, in order
-            n_open = n_active
-            for node in range(old_nodes, n_nodes):
-                active[n_open], running[n_open] = node, weights[node, 0]
-                renamed[node - old_nodes] = -1
-                n_open += 1
-            n_active = 0
-            for h in range(n_open):
-                node, score = active[h], running[h]
-                if score < best - margin or (n_active == beam and score <= running[beam - 1]):
+                    length = min(t - start[state], longest_span)
+                    if t < stop:
+                        live_score[i] = ended + scores[t, INNER, f] + lengths[f, length, 0]
+                        best = max(best, live_score[i])
+                    ended += scores[t - 1, LAST, f] + lengths[f, length, 1]
+                if t == stop:
+                    # No gap's class tells where a text ends: the last row has none.
+                    move_from[n_moves], move_field[n_moves], move_used[n_moves] = state, edge, 0
+                    move_weight[n_moves] = ended + steps[len(steps) - 1, f, edge]
+                    best = max(best, move_weight[n_moves])
+                    n_moves += 1
                     continue
-                n_active = min(n_active + 1, beam)
-                at = n_active - 1
-                while at and running[at - 1] < score:
-                    active[at], running[at] = active[at - 1], running[at - 1]
-                    at -= 1
-                active[at], running[at] = node, score
-            for h in range(n_active):
-                if active[h] >= old_nodes:
-                    renamed[active[h] - old_nodes] = h
-            kept = old_nodes
-            for node in range(old_nodes, n_nodes):
-                h = renamed[node - old_nodes]
-                if h >= 0:
-                    for k in range(4):
-                        nodes[kept, k] = nodes[node, k]
-                    weights[kept, 0] = weights[node, 0]
-                    active[h] = renamed[node - old_nodes] = kept
-                    kept += 1
-            n_nodes = kept
-            kept = old_links
-            for link in range(old_links, n_links):
-                to = renamed[links[link, 1] - old_nodes]
-                if to >= 0:
-                    links[kept, 0], links[kept, 1], links[kept, 2] = links[link, 0], to, links[link, 2]
-                    masses[kept] = masses[link]
-                    kept += 1
-            n_links = kept
-        if stop > first:
-            end = n_nodes
-            nodes[end, 0], nodes[end, 2] = edge, stop
-            best = -np.inf
-            for h in range(n_active):
-                node = active[h]
-                f = nodes[node, 0]
-                running[h] += scores[stop - 1, LAST, f] + lengths[f, min(stop - nodes[node, 2], cap), 1] + steps[gaps[stop + text], f, edge]
-                best = max(best, running[h])
-            total = 0.0
-            for h in range(n_active):
-                total += math.exp(running[h] - best)
-                links[n_links, 0], links[n_links, 1], links[n_links, 2] = active[h], end, 1
-                masses[n_links] = running[h]
-                n_links += 1
-            weights[end, 0], weights[end, 1] = best + math.log(total), 1.0
-            for link in range(n_links - 1, -1, -1):
-                node, to = links[link, 0], links[link, 1]
-                if node == 0 or weights[to, 1] == 0:
-                    continue
-                chance = weights[to, 1] * math.exp(masses[link] - weights[to, 0])
-                weights[node, 1] += chance
-                if chance > 1e-3 and n_arcs < len(arcs):
-                    arc = arcs[n_arcs]
-                    arc[START], arc[END], arc[FIELD] = nodes[node, 2], nodes[to, 2], nodes[node, 0]
-                    arc[NEXT], arc[USED], arc[CLOSES] = nodes[to, 0], nodes[node, 1], links[link, 2]
-                    chances[n_arcs] = chance
-                    n_arcs += 1
-        arc_offsets[text + 1] = n_arcs
+                gap, before, origin = gaps[t], used[state], state
+                for closes in range(1 + (len(breaks) > 0 and f != edge)):
+                    if closes:
+                        ended += steps[gap, f, edge] + breaks[t]
+                        f, before, origin = edge, 0, -state
+                    for g in range(edge):
+                        score = ended + steps[gap, f, g] + scores[t, FIRST, g]
+                        score += reuse[g] * (before >> g & 1)
+                        if score > best - margin:
+                            best = max(best, score)
+                            move_from[n_moves], move_field[n_moves] = origin, g
+                            move_used[n_moves] = before | (g != rest) << g
+                            move_weight[n_moves] = score
+                            n_moves += 1
+
+            # Sum the moves that open the same state.
+            n_new = 0
+            for move in range(n_moves):
+                move_to[move] = -1
+                if move_weight[move] > best - margin:
+                    new = 0
+                    while new < n_new and (
+                        move_field[new_move[new]] != move_field[move]
+                        or move_used[new_move[new]] != move_used[move]
+                    ):
+                        new += 1
+                    if new == n_new:
+                        new_move[new], new_state[new], new_weight[new] = move, -1, 0.0
+                        n_new += 1
+                    move_to[move], move_weight[move] = new, math.exp(move_weight[move] - best)
+                    new_weight[new] += move_weight[move]
+            for new in range(n_new):
+                live[n_live], live_score[n_live] = ~new, best + math.log(new_weight[new])
+                n_live += 1
+
+            # Keep the best, in order.
+            n_kept = 0
+            for i in range(n_live):
+                state, score = live[i], live_score[i]
+                if score >= best - margin and (n_kept < beam or score > live_score[beam - 1]):
+                    n_kept = min(n_kept + 1, beam)
+                    at = n_kept - 1
+                    while at and live_score[at - 1] < score:
+                        live[at], live_score[at] = live[at - 1], live_score[at - 1]
+                        at -= 1
+                    live[at], live_score[at] = state, score
+            n_live = n_kept
+            for i in range(n_live):
+                if live[i] < 0:
+                    new = ~live[i]
+                    live[i] = new_state[new] = n_states
+                    field[n_states], start[n_states] = move_field[new_move[new]], t
+                    used[n_states], chance[n_states] = move_used[new_move[new]], t == stop
+                    n_states += 1
+            room = n_links + _LINKS * beam
+            for move in range(n_moves):
+                new = move_to[move]
+                if new >= 0 and new_state[new] >= 0 and n_links < room:
+                    source[n_links], target[n_links] = move_from[move], new_state[new]
+                    share[n_links] = move_weight[move] / new_weight[new]
+                    n_links += 1
+
+        # Hand the end's chance of 1 back along the links. A negative source closed its record.
+        for link in range(n_links - 1, -1, -1):
+            state, to = abs(source[link]), target[link]
+            passed = chance[to] * share[link]
+            chance[state] += passed
+            if state and passed > _LEAST_CHANCE and n_arcs < stop * beam * _ARCS:
+                arcs[n_arcs, START], arcs[n_arcs, END] = start[state], start[to]
+                arcs[n_arcs, FIELD], arcs[n_arcs, NEXT] = field[state], field[to]
+                arcs[n_arcs, USED] = used[state]
+                arcs[n_arcs, CLOSES] = source[link] < 0 or field[to] == edge
+                chances[n_arcs] = passed
+                n_arcs += 1
     return n_arcs
+
+
+def marginals(lattice: Lattice, n_words: int, n_fields: int) -> np.ndarray:
+    """The chance of each field at each word. A last column has that of a record starting there."""
+    table = np.zeros((n_words + 1, n_fields + 1), np.float32)
+    _spread(*lattice, table)
+    return table[:n_words]
+
+
+@jit
+def _spread(arcs: np.ndarray, chances: np.ndarray, table: np.ndarray) -> None:
+    for arc in range(len(arcs)):
+        for t in range(arcs[arc, START], arcs[arc, END]):
+            table[t, arcs[arc, FIELD]] += chances[arc]
+        table[arcs[arc, END], table.shape[1] - 1] += chances[arc] * arcs[arc, CLOSES]

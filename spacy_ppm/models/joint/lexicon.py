@@ -1,169 +1,139 @@
-"""What the KB says of each word."""
+"""What the KB's values say of each word, as scores against a word drawn from any field."""
 
-import random
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...characters import FOLDS
 from ...jit import jit
-from ...words import SCRAMBLE, scan
-from .decoder import FIRST, INNER, LAST
-from .lookup import Lookup, find
-from .observations import KIND, N_KINDS, VULGAR_FRACTION, observe
-from .tuning import T
+from ...words import SCRAMBLE, Words, scan
+from .X import X
+from .lookup import Lookup, pair_keys, sum_by_key, sum_rows
+from .observations import IS_LAST, KIND, N_KINDS, POSITION, WORD, observe
+from .smoothing import blend, normalize
+from .weights import Weights
 
-SLOTS = 1 << 14
+# How a word stands to a field: among its values, only among other fields', or new to the KB.
 OWN, ELSEWHERE, UNKNOWN = range(3)
+# The columns of a word's row: one row for each field that has it.
+OWNER, AS_FIRST, AS_INNER, AS_LAST, BEFORE_ANOTHER = range(5)
 
-
-def fragments(field, rules):
-    values = Counter({v: c**T.count_power for v, c in field.values.items()})
-    total = sum(values.values())
-    rng = random.Random(0)
-    if field.repeats:
-        items = list(values)
-        rng.shuffle(items)
-        at = 0
-        while at < len(items):
-            n = 1
-            while n < 4 and rng.random() < (field.repeats if n == 1 else field.repeats * 0.6):
-                n += 1
-            group = items[at : at + n]
-            at += n
-            if len(group) > 1:
-                weight = sum(values.pop(v) for v in group) / len(group)
-                values[", ".join(group[:-1]) + rng.choice([" and ", ", "]) + group[-1]] += weight
-    for rule in rules:
-        for example in getattr(rule, "examples", ()):
-            values[example] += 1
-        if total:
-            common = [v for v, _ in field.values.most_common(50)]
-            for cue in rule.cues:
-                values[f"{cue} {rng.choice(common)}"] += max(1, T.cue * total / len(rule.cues))
-    return values
+_SLOTS = 1 << 13  # for hashed letter trigrams
+_CHUNK = 100_000  # values. Pairs and spelling are learned from a field's first chunk alone.
+# About how many words there are of each kind, which tells when a KB has nearly all of them.
+_KIND_SIZES = np.array([1e9, 400, 26, 15, 10, 100, 1e3, 1e4, 1e5, 1e9])
 
 
 class Lexicon(NamedTuple):
     words: Lookup
-    pairs: Lookup
-    spelling: np.ndarray
-    status: np.ndarray  # [kind, status, field]
+    pairs: Lookup  # rows of (field, score)
+    spelling: np.ndarray  # [trigram, field]
 
 
-def pair_key(a, b):
-    return (a * 31 + 7) ^ b
+def build_lexicon(fields: Sequence[Counter[str]], weights: Weights) -> tuple[Lexicon, np.ndarray]:
+    """Also gives p(standing | kind, field), as [kind, standing, field]. "No field" comes last."""
+    parts = [_count_field(number, values, weights) for number, values in enumerate(fields)]
+    keys, rows, counts, kinds, pairs, pair_rows, trigrams = map(
+        np.concatenate, zip(*parts, strict=True)
+    )
+    damped = counts**X.pool_power
+    _, pooled, places = sum_by_key(keys, np.column_stack([damped, np.ones(len(keys))]))
+    in_any_field = pooled[places, 0] / np.bincount(kinds, damped, N_KINDS)[kinds]
+    rows[:, AS_FIRST : AS_INNER + 1] -= weights.word * np.log(in_any_field)[:, None]
+    novelty = _novelty(rows[:, OWNER].astype(int), kinds, counts, pooled[places, 1], len(fields))
+
+    letters = np.column_stack([trigrams.reshape(-1, _SLOTS).T, np.zeros(_SLOTS)])
+    usual = normalize(letters.sum(1, keepdims=True) + 0.1)
+    ratio = normalize(letters + X.spelling_prior * usual) / usual
+    spelling = weights.spelling * np.log(blend(ratio, 1, X.spelling_mix))
+    words, bigrams = Lookup.build(keys, rows), Lookup.build(pairs, pair_rows)
+    return Lexicon(words, bigrams, np.ascontiguousarray(spelling, np.float32)), novelty
 
 
-def build_lexicon(all_values):
-    n = len(all_values) + 1
-    parts, pair_keys, pair_rows = [], [], []
-    letters = np.zeros((SLOTS, n), np.float32)
-    for f, values in enumerate(all_values):
-        words = scan(list(values))
-        kinds = observe(words).forms[:, KIND]
-        sizes = np.diff(words.offsets)
-        weight = np.repeat(np.array(list(values.values()), float), sizes)
-        first = np.zeros(len(weight) + 1, bool)
-        first[words.offsets] = True
-        first, last = first[:-1], first[1:]
-        keys, where, ids = np.unique(words.keys, return_index=True, return_inverse=True)
-        count = np.bincount(ids, weight, len(keys)).astype(float)
-        kind = kinds[where]
-        mass = count - 0.5
-        p = mass / np.bincount(kind, mass, N_KINDS)[kind]
-        rows = np.zeros((len(keys), 6))
-        rows[:, 0], rows[:, 1] = f, np.log(p)
-        for column, flag in ((2, first), (4, last)):
-            hits = np.bincount(ids, weight * flag, len(keys))
-            base = ((np.bincount(kind, hits, N_KINDS) + 1) / (np.bincount(kind, count, N_KINDS) + 2))[kind]
-            damp = count**-0.5
-            rate = (hits * damp + T.edge_prior * base) / (count * damp + T.edge_prior)
-            rows[:, column] = T.edge * np.log(rate / base)
-            rows[:, column + 1] = T.edge * np.log((1 - rate) / (1 - base))
-        inner = np.flatnonzero(~first)
-        pairs, at, pid = np.unique(pair_key(words.keys[inner - 1], words.keys[inner]), return_index=True, return_inverse=True)
-        together = np.bincount(pid, weight[inner], len(pairs))
-        a, b = ids[inner[at] - 1], ids[inner[at]]
-        followers = np.bincount(a, minlength=len(keys)) + 1.0
-        total = np.bincount(a, together, len(keys))
-        rows[:, 5] += T.pair * np.log(followers / (followers + total))
-        pair_keys.append(pairs)
-        pair_rows.append(np.stack([np.full(len(a), f), T.pair * np.log1p(together / followers[a] / (count[b] / count.sum()))], 1))
-        parts.append((keys, rows, count, kind))
-        slots = np.empty(len(words.codes) * 2, np.int64)
-        ends = np.empty(len(where) + 1, np.int64)
-        _trigrams(words.codes, FOLDS, words.starts[where], words.ends[where], kind, slots, ends)
-        letters[:, f] = np.bincount(slots[: ends[-1]], minlength=SLOTS)
-    keys, rows, count, kind = (np.concatenate(x) for x in zip(*parts, strict=True))
-    _, ids, shared = np.unique(keys, return_inverse=True, return_counts=True)
-    pool = count**T.pool_power
-    pool = np.bincount(ids, pool)[ids] / np.bincount(kind, pool, N_KINDS)[kind]
-    rows[:, 1] = T.word * (rows[:, 1] - np.log(pool))
-    status = np.zeros((N_KINDS, 3, n))
-    np.add.at(status, (kind, np.where(count >= 2, OWN, np.where(shared[ids] > 1, ELSEWHERE, UNKNOWN)), rows[:, 0].astype(int)), count)
-    status += 1
-    status /= status.sum(1, keepdims=True)
-    status = (1 - T.novelty_floor) * status + T.novelty_floor / 3
-    status[:, :, -1] = np.array([1e-6, T.rest_known, 1 - T.rest_known])
-    halves = letters.reshape(2, -1, n)
-    pooled = halves.sum(2, keepdims=True) + 0.1
-    pooled /= pooled.sum(1, keepdims=True)
-    spelling = np.log((halves + T.spelling_prior * pooled) / (halves.sum(1, keepdims=True) + T.spelling_prior) / pooled)
-    return Lexicon(Lookup.build(keys, rows), Lookup.build(np.concatenate(pair_keys), np.concatenate(pair_rows)),
-        (T.spelling * spelling).reshape(SLOTS, n).astype("f4"), status)
+def _count_field(number: int, values: Counter[str], weights: Weights) -> tuple[np.ndarray, ...]:
+    texts, times = list(values), np.array(list(values.values()), np.float32)
+    stride = len(texts) // _CHUNK + 1
+    chunks = []
+    for at in reversed(range(stride)):
+        words = scan(texts[at::stride])
+        seen = observe(words)
+        weight = np.repeat(times[at::stride], np.diff(words.offsets))
+        is_first, once = seen[:, POSITION] == 0, np.ones(len(seen), np.float32)
+        tallies = [weight, weight * is_first, weight * seen[:, IS_LAST], seen[:, KIND], once]
+        chunks.append(sum_by_key(words.keys, np.column_stack(tallies))[:2])
+    keys, sums, _ = sum_by_key(*map(np.concatenate, zip(*chunks, strict=True)))
+    counts, kinds = sums[:, 0], np.rint(sums[:, 3] / sums[:, 4]).astype(int)
+
+    rows = np.zeros((len(keys), 5))
+    rows[:, OWNER] = number
+    discounted = counts - np.minimum(counts, 1) / 2
+    share = discounted / np.bincount(kinds, discounted, N_KINDS)[kinds]
+    rows[:, AS_FIRST : AS_INNER + 1] = weights.word * np.log(share)[:, None]
+    rows[:, AS_FIRST : AS_INNER + 1] += weights.edge * _edge_scores(sums[:, 1], counts, kinds)
+    rows[:, AS_LAST:] = weights.edge * _edge_scores(sums[:, 2], counts, kinds)
+
+    # Witten-Bell: a word that has had many different followers is likely to get a new one.
+    later = np.flatnonzero(~is_first)
+    pairs, together, places = sum_by_key(pair_keys(words.keys, later), weight[later])
+    example = np.zeros(len(pairs), int)
+    example[places] = later
+    before, after = np.searchsorted(keys, words.keys[[example - 1, example]])
+    followers = np.bincount(before, minlength=len(keys)) + 1
+    followed = np.bincount(before, together, len(keys))
+    rows[:, BEFORE_ANOTHER] += weights.pair * np.log(followers / (followers + followed))
+    gain = np.log1p(together / followers[before] / (counts[after] / counts.sum()))
+    pair_rows = np.column_stack([np.full(len(pairs), number), weights.pair * gain])
+    return keys, rows, counts, kinds, pairs, pair_rows, _count_trigrams(words, seen)
+
+
+def _edge_scores(hits: np.ndarray, counts: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """For being at a value's edge and for not being there, against the words of the same kind."""
+    usual = ((sum_rows(kinds, hits, N_KINDS) + 1) / (sum_rows(kinds, counts, N_KINDS) + 2))[kinds]
+    # The KB's habits are not quite the list's, so n sightings count as the root of n.
+    rate = (hits / counts**0.5 + X.edge_prior * usual) / (counts**0.5 + X.edge_prior)
+    return np.log(np.column_stack([rate / usual, (1 - rate) / (1 - usual)]))
+
+
+def _novelty(
+    owners: np.ndarray, kinds: np.ndarray, counts: np.ndarray, homes: np.ndarray, n_fields: int
+) -> np.ndarray:
+    """Good-Turing: a field's words seen only once stand for those that it has yet to see."""
+    tally = np.zeros((N_KINDS, 3, n_fields + 1))
+    standing = np.where(counts >= 2, OWN, np.where(homes > 1, ELSEWHERE, UNKNOWN))
+    np.add.at(tally, (kinds, standing, owners), counts)
+    unseen = normalize((tally.sum(2, keepdims=True) + 1) * np.array([[1e-9], [1], [1]]))
+    covered = np.minimum(np.bincount(kinds, 1 / homes, N_KINDS) / _KIND_SIZES, 0.95)
+    unseen = blend(unseen, np.array([[0], [1], [0]]), covered[:, None, None])
+    novelty = blend(normalize(tally + X.status_extra * unseen), unseen, X.novelty_floor)
+    novelty[:, OWN] += 0.05
+    novelty[:, :, -1:] = unseen
+    novelty[WORD, ELSEWHERE:, -1] = X.rest_known, 1 - X.rest_known
+    return novelty
+
+
+def _count_trigrams(words: Words, seen: np.ndarray) -> np.ndarray:
+    at = np.flatnonzero(seen[:, KIND] == WORD)
+    at = at[np.unique(words.keys[at], return_index=True)[1]]
+    counts = np.zeros(_SLOTS)
+    _add_trigrams(words.codes, FOLDS, words.starts[at], words.ends[at], counts)
+    return counts
 
 
 @jit
-def _trigrams(codes, folds, starts, ends, kinds, slots, offsets):
-    n = 0
-    offsets[0] = 0
+def _add_trigrams(
+    codes: np.ndarray, folds: np.ndarray, starts: np.ndarray, ends: np.ndarray, counts: np.ndarray
+) -> None:
     for t in range(len(starts)):
-        half = (SLOTS // 2) * (kinds[t] >= VULGAR_FRACTION)
-        a, b = 0, kinds[t] + 1
+        window = 0
         for at in range(starts[t], ends[t] + 1):
-            c = folds[codes[at]] if at < ends[t] else 1
-            slots[n] = ((((a << 21) + b << 21) + c) * SCRAMBLE >> 40 & SLOTS // 2 - 1) + half
-            n += 1
-            a, b = b, c
-        offsets[t + 1] = n
-
-
-def read_words(lexicon, words, kinds):
-    n, n_fields = len(kinds), lexicon.spelling.shape[1]
-    slots, ends = np.empty(len(words.codes) * 2, np.int64), np.empty(n + 1, np.int64)
-    _trigrams(words.codes, FOLDS, words.starts, words.ends, kinds, slots, ends)
-    scores = np.zeros((n, 3, n_fields), np.float32)
-    own = np.zeros((n, n_fields), np.float32)
-    _read(words.keys, slots, ends, lexicon.words, lexicon.pairs, lexicon.spelling, scores, own)
-    return scores, own
+            window, slot = slide(window, folds[codes[at]] if at < ends[t] else 1)
+            counts[slot] += 1
 
 
 @jit
-def _read(keys, slots, ends, words, pairs, spelling, scores, own):
-    n_fields = spelling.shape[1]
-    for t in range(len(keys)):
-        scale = np.float32(2 / (ends[t + 1] - ends[t]) ** 0.5)
-        for at in range(ends[t], ends[t + 1]):
-            for f in range(n_fields):
-                scores[t, FIRST, f] += spelling[slots[at], f] * scale
-        for f in range(n_fields):
-            scores[t, INNER, f] += scores[t, FIRST, f]
-        row = find(words.keys, words.buckets, keys[t])
-        while row >= 0 and words.keys[row] == keys[t]:
-            f = int(words.rows[row, 0])
-            own[t, f] = 1
-            spelled = scores[t, FIRST, f]
-            scores[t, FIRST, f] += words.rows[row, 1] + words.rows[row, 2] - spelled
-            scores[t, INNER, f] += words.rows[row, 1] + words.rows[row, 3] - spelled
-            scores[t, LAST, f] = words.rows[row, 4]
-            if t + 1 < len(keys):
-                scores[t + 1, INNER, f] = words.rows[row, 5]
-            row += 1
-        if t:
-            key = (keys[t - 1] * 31 + 7) ^ keys[t]
-            row = find(pairs.keys, pairs.buckets, key)
-            while row >= 0 and pairs.keys[row] == key:
-                scores[t, INNER, int(pairs.rows[row, 0])] += pairs.rows[row, 1]
-                row += 1
+def slide(window: int, letter: int) -> tuple[int, int]:
+    """The last three letters, with this one taken in, and their slot."""
+    window = (window << 21 ^ letter) & (1 << 63) - 1
+    return window, window * SCRAMBLE >> 40 & _SLOTS - 1

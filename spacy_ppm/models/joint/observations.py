@@ -1,109 +1,122 @@
 """What the model sees of a text besides its words: their forms, and the gaps between them."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ...characters import CODE_BITS, FOLDS, FRACTION, KINDS, MARK, NEWLINE, SPACE
 from ...jit import jit
-from ...words import (
-    CAPITAL_LETTER,
-    CAPITALIZED,
-    LOWER_LETTER,
-    MIXED_CASE,
-    NUMBER,
-    SCRAMBLE,
-    UPPERCASE,
-    Words,
-)
+from ...words import NUMBER, Words
+from .lookup import Lookup, find, pair_key
 
-# A word's kind. DIGITS is a number of one digit, and the five after it are longer ones.
-WORD, LETTER, VULGAR_FRACTION, DIGITS = range(4)
+# A word's kind. DIGITS is a number of one digit, and the kinds after it are longer ones.
+WORD, TWO_LETTERS, LETTER, VULGAR_FRACTION, DIGITS = range(5)
 N_KINDS = DIGITS + 6
+# Its case, by `Words.shapes`: lower, capitalized, upper, mixed, or none.
+_CASES = np.array([0, 0, 1, 1, 2, 3, 0, 4])
 N_CASES = 5
-N_AFFIXES = 16
+# Its sort, which tells what a full stop after it may mean. A short capitalized word is CLIPPED.
+PLAIN, INITIAL, NUMERAL, CLIPPED = range(4)
+N_SORTS = 4
+N_AFFIXES = 16  # symbols such as $, % and #, hashed
+N_POSITIONS = 40
 
-# A gap's class is the first of these that it fits.
-(QUOTE, OPENING, CLOSING, DIVIDER, COLON, COMMA, STOP, SLASH, HYPHEN, DOT, GLUE, BLANK, EMPTY) = range(13)
-N_GAPS = EMPTY + 1
-
-
-def _gap_classes(spaced: bool) -> np.ndarray:
-    """The class that each ASCII mark gives a gap, with and without a space in it."""
-    marks = {OPENING: "([{<", CLOSING: ")]}>", DIVIDER: ";|\t", COLON: ":", SLASH: "/\\", QUOTE: '"'}
-    if spaced:
-        marks |= {QUOTE: "\"'", DIVIDER: ";|\t-", COMMA: ",", STOP: ".?!"}
-    else:
-        marks |= {HYPHEN: "-", DOT: ".,", GLUE: "'&_+@"}
-    classes = np.full(129, BLANK if spaced else GLUE, np.int64)
-    for gap, chars in marks.items():
-        classes[[ord(char) for char in chars]] = gap
-    return classes
+# A gap's class is the first of these that it fits. Those from SLASH to EMPTY have no space.
+# BOND is a blank between two words that often stand together in the list.
+AND, QUOTE, OPENING, CLOSING, DIVIDER, COLON, COMMA, STOP = range(8)
+SLASH, HYPHEN, DOT, GLUE, EMPTY, BLANK, BOND = range(8, 15)
+N_GAPS = BOND + 1
+_MARKS = {AND: "&", OPENING: "([{<", CLOSING: ")]}>", COLON: ":", SLASH: "/\\"}
+_TIGHT_MARKS = {QUOTE: '"', DIVIDER: ";|", HYPHEN: "-", DOT: ".,"}
+_SPACED_MARKS = {QUOTE: "\"'", DIVIDER: ";|\t-", COMMA: ",", STOP: ".?!"}
+_OTHER = 128  # stands for every character past ASCII
 
 
-_GAP_CLASSES = np.stack([_gap_classes(False), _gap_classes(True)])
-
-KIND, CASE, AFFIX = range(3)
-GAP_KEY, GAP_CLASS, GAP_NEWLINES = range(3)
-
-
-class Observations(NamedTuple):
-    """Word `t` of text `i` stands between gaps `t + i` and `t + i + 1`."""
-
-    forms: np.ndarray  # [word, KIND to AFFIX]
-    gaps: np.ndarray  # [gap, GAP_KEY to GAP_NEWLINES]
+def _classes(marks: dict[int, str], default: int) -> list[int]:
+    of_char = {ord(char): gap for gap, chars in (_MARKS | marks).items() for char in chars}
+    return [of_char.get(code, default) for code in range(_OTHER + 1)]
 
 
-def observe(words: Words) -> Observations:
-    forms = np.empty((len(words.keys), 3), np.int64)
-    gaps = np.empty((len(words.keys) + len(words.offsets) - 1, 3), np.int64)
-    _observe(words, KINDS, FOLDS, _GAP_CLASSES, forms, gaps)
-    return Observations(forms, gaps)
+_GAP_CLASSES = np.array([_classes(_TIGHT_MARKS, GLUE), _classes(_SPACED_MARKS, BLANK)])
+
+# The columns of a word's observations. ZERO and ONE let tables name a constant as an index.
+ZERO, ONE, KIND, CASE, SORT, GROUP, AFFIX, POSITION, HALF, IS_LAST = range(10)
+GAP, NEXT_GAP, LINE_BREAKS, PRIOR_KIND, PRIOR_CASE, PRIOR_SORT = range(10, 16)
+NO_BONDS = Lookup.build(np.zeros(0, np.int64), np.zeros((0, 0)))
+
+
+def observe(words: Words, bonds: Lookup = NO_BONDS) -> np.ndarray:
+    """One row a word. GROUP is its sort without CLIPPED, and HALF the parity of its text."""
+    seen = np.zeros((len(words.keys), 16), np.uint8)
+    _observe(*words, KINDS, FOLDS, bonds.keys, bonds.buckets, seen)
+    return seen
 
 
 @jit
-def _observe(words, kinds, folds, gap_classes, forms, gaps) -> None:
-    codes, text_starts, offsets, starts, ends, _, shapes = words
+def _observe(
+    codes: np.ndarray,
+    text_starts: np.ndarray,
+    offsets: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    keys: np.ndarray,
+    shapes: np.ndarray,
+    kinds: np.ndarray,
+    folds: np.ndarray,
+    bond_keys: np.ndarray,
+    bond_buckets: np.ndarray,
+    seen: np.ndarray,
+) -> None:
     for text in range(len(offsets) - 1):
         first, stop = offsets[text], offsets[text + 1]
         for t in range(first, stop + 1):
             begin = ends[t - 1] if t > first else text_starts[text]
             end = starts[t] if t < stop else text_starts[text + 1] - 1
-            key, previous, newlines, spaced, tight_class, spaced_class = 1, 0, 0, 0, EMPTY, BLANK
-            affix, last_affix = 0, 0
+            tight, spaced, has_space, breaks, affix = EMPTY, BLANK, False, 0, 0
             for at in range(begin, end):
                 kind = kinds[codes[at]]
-                char = folds[codes[at]] & (1 << CODE_BITS) - 1
                 if kind == MARK:
                     continue
-                if kind in (SPACE, NEWLINE):
-                    newlines += kind == NEWLINE and char != 13
-                    spaced = 1
-                    char = char if char == 9 else 32
-                if char != previous:
-                    key = (key ^ char) * SCRAMBLE
-                previous = char
-                ascii = min(char, 128)
-                tight_class = min(tight_class, gap_classes[0, ascii])
-                spaced_class = min(spaced_class, gap_classes[1, ascii])
-                if char != 32 and gap_classes[1, ascii] == BLANK:
+                char = folds[codes[at]] & (1 << CODE_BITS) - 1
+                mark = min(char, _OTHER)
+                tight = min(tight, _GAP_CLASSES[0, mark])
+                spaced = min(spaced, _GAP_CLASSES[1, mark])
+                if kind == SPACE or kind == NEWLINE:  # noqa: SIM109
+                    has_space = True
+                    # CR LF is one break.
+                    breaks += kind == NEWLINE and (char != 13 or codes[at + 1] != 10)
+                elif _GAP_CLASSES[1, mark] == BLANK:
                     affix = 1 + char % (N_AFFIXES - 1)
                     if at == begin and t > first:
-                        last_affix, affix = affix, 0
-            gap = gaps[t + text]
-            gap[GAP_KEY], gap[GAP_NEWLINES] = key, min(newlines, 2)
-            gap[GAP_CLASS] = spaced_class if spaced else tight_class
-            if last_affix:
-                forms[t - 1, AFFIX] = last_affix
+                        seen[t - 1, AFFIX], affix = affix, 0
+            gap = spaced if has_space else tight
+            if gap == BLANK and first < t < stop:
+                is_bond = find(bond_keys, bond_buckets, pair_key(keys[t - 1], keys[t])) >= 0
+                gap = BOND if is_bond else BLANK
+            if t > first:
+                seen[t - 1, NEXT_GAP], seen[t - 1, IS_LAST] = gap, t == stop
             if t == stop:
                 break
-            shape = shapes[t]
-            if shape != NUMBER:
-                forms[t, KIND] = LETTER if shape in (LOWER_LETTER, CAPITAL_LETTER) else WORD
-                case = 2 if shape == UPPERCASE else 3 if shape == MIXED_CASE else 0
-                forms[t, CASE] = 1 if shape in (CAPITALIZED, CAPITAL_LETTER) else case
+
+            size, case = ends[t] - starts[t], _CASES[shapes[t]]
+            if shapes[t] != NUMBER:
+                # Accents may be characters of their own.
+                letters = 0
+                for at in range(starts[t], min(ends[t], starts[t] + 10)):
+                    letters += kinds[codes[at]] != MARK
+                kind = LETTER if letters == 1 else TWO_LETTERS if letters == 2 else WORD
+                group = INITIAL if letters == 1 else PLAIN
+                sort = CLIPPED if 1 < letters <= 4 and case == 1 else group
             else:
-                fraction = kinds[codes[starts[t]]] == FRACTION
-                digits = min(DIGITS + ends[t] - starts[t], N_KINDS) - 1
-                forms[t, KIND], forms[t, CASE] = VULGAR_FRACTION if fraction else digits, 4
-            forms[t, AFFIX] = affix
+                is_fraction = kinds[codes[starts[t]]] == FRACTION
+                kind = VULGAR_FRACTION if is_fraction else min(DIGITS + size, N_KINDS) - 1
+                group = sort = NUMERAL
+            seen[t, ONE], seen[t, HALF], seen[t, AFFIX] = 1, text & 1, affix
+            seen[t, KIND], seen[t, CASE], seen[t, SORT], seen[t, GROUP] = kind, case, sort, group
+            seen[t, POSITION] = min(t - first, N_POSITIONS - 1)
+            seen[t, GAP], seen[t, LINE_BREAKS] = gap, min(breaks, 2)
+            if t > first:
+                seen[t, PRIOR_KIND], seen[t, PRIOR_CASE] = seen[t - 1, KIND], seen[t - 1, CASE]
+                seen[t, PRIOR_SORT] = seen[t - 1, SORT]
+
+
+def is_tight(gaps: np.ndarray) -> np.ndarray:
+    return (gaps >= SLASH) & (gaps <= EMPTY) | (gaps == AND)
