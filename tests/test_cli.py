@@ -306,14 +306,22 @@ def test_split_writes_every_format(extension):
         assert Path(f"out.{extension}").stat().st_size > 2000
 
 
-@pytest.mark.parametrize("source", ["--kb addresses.csv --split", "--model model"])
-def test_no_record_is_lost_or_cut_at_the_edge_of_a_piece(addresses, monkeypatch, source):
-    Path("long.txt").write_text(" ".join(addresses * 10))
+def test_cutting_a_text_into_pieces_changes_none_of_a_models_records(addresses, monkeypatch):
+    Path("long.txt").write_text(" ".join(addresses * 10), encoding="utf-8")
     ppm("fit long.txt --kb addresses.csv --split -o model")
-    whole = [(r["start"], r["end"]) for r in records(f"extract long.txt {source}")]
+    whole = [(row["start"], row["fields"]) for row in records("extract long.txt --model model")]
     monkeypatch.setattr(pieces, "PIECE_CHARS", 4000)
-    assert [(r["start"], r["end"]) for r in records(f"extract long.txt {source}")] == whole
-    assert len(whole) > 300
+    cut = [(row["start"], row["fields"]) for row in records("extract long.txt --model model -j 2")]
+    assert cut == whole and len(whole) > 300
+
+
+def test_no_word_is_lost_or_repeated_at_the_edge_of_a_piece(addresses, monkeypatch):
+    text = " ".join(addresses * 10)
+    Path("long.txt").write_text(text, encoding="utf-8")
+    monkeypatch.setattr(pieces, "PIECE_CHARS", 4000)
+    found = records("extract long.txt --kb addresses.csv --split --window 2")
+    assert " ".join(row["text"] for row in found) == text
+    assert all(text[row["start"] : row["end"]] == row["text"] for row in found)
 
 
 def test_text_without_records_or_spaces_is_still_given_whole(monkeypatch):

@@ -97,6 +97,3 @@ def load_model(model: str) -> Language:
     except Exception as error:  # spaCy has many errors for the files that it can't read
         cause = next((line for line in str(error).splitlines() if line.strip()), repr(error))
         raise PPMError(f"The model {model} is damaged or can't be loaded: {cause}") from None
-
-
-_load_model = load_model
