@@ -58,6 +58,7 @@ _DATE = Rule(
     leads=_MONTHS,
     announced=rf"{_DAYS}(?:,? ?{_YEAR})?(?![-–/:]?\d)",
     starts=_DIGITS,
+    learnable=True,
 )
 
 _PAGES = Rule(
@@ -67,6 +68,7 @@ _PAGES = Rule(
     examples=_values("12-19|101-118|1123-45|233–260|pp. 45-67|pages 301-312|p. 88|S. 17-29"),
     announced=rf"{_NOT_INITIAL_AND_YEAR}\d{{1,5}}(?:ff?\b)?(?!\d|{_TO}\d)",
     starts=_DIGITS,
+    learnable=True,
 )
 
 _VOLUME = Rule(
@@ -77,6 +79,7 @@ _VOLUME = Rule(
     announced=rf"{_NOT_INITIAL_AND_YEAR}\d{{1,4}}",
     starts=_DIGITS,
     broad=True,
+    learnable=True,
 )
 
 _ISSUE = Rule(
@@ -87,6 +90,7 @@ _ISSUE = Rule(
     announced=rf"{_NOT_INITIAL_AND_YEAR}\d{{1,4}}(?:[-–/]\d{{1,3}})?",
     starts=_DIGITS,
     broad=True,
+    learnable=True,
 )
 
 # Closing punctuation belongs to the sentence, and a bracket to the link only if it opened there.
@@ -185,6 +189,7 @@ _ZIP = Rule(
     names=_POSTCODE_NAMES,
     examples=_values("10027|60614|94110|02139|30305-1742"),
     starts="0-9",
+    learnable=True,
 )
 _POSTCODE = Rule(
     r"\d{5}(?:[-–]\d{3,4})?|\d{6}|\d{4} ?[A-Z]{2}\b|\d{4}-\d{3}"  # most, NL, PT

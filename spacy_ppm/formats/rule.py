@@ -36,6 +36,7 @@ class Rule:
     # far quicker, but the patterns then see a whole batch: no anchors, groups or JOINER in them.
     starts: str = ""
     broad: bool = False  # it matches the values of many kinds of field
+    learnable: bool = False  # a few hundred values and the cues tell as much as a search does
 
     def __post_init__(self) -> None:
         for part in "names", "cues", "examples", "leads":

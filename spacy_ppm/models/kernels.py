@@ -1,5 +1,8 @@
 """The proximity-based positional model: Huynh and Zhou, eq. 1 to 8."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from ..errors import PPMError
@@ -35,10 +38,17 @@ def rectangle(distance: np.ndarray, sigma: float) -> np.ndarray:
 
 def propagate(counts: np.ndarray, kernel: str, sigma: float) -> np.ndarray:
     """Eq. 1: spread `counts[position, label]` over nearby positions. Sigma 0 keeps them fixed."""
-    if kernel not in kernels.get_all():
-        known = ", ".join(sorted(kernels.get_all()))
-        raise PPMError(f"There is no kernel called {kernel!r}: choose one of {known}.")
+    weigh = find_kernel(kernel)
     if sigma == 0:
         return counts.astype(float)
     positions = np.arange(counts.shape[-2], dtype=float)
-    return kernels.get(kernel)(np.abs(positions[:, None] - positions), sigma) @ counts
+    return weigh(np.abs(positions[:, None] - positions), sigma) @ counts
+
+
+@cache  # the registry reads every package's entry points on each look-up
+def find_kernel(name: str) -> Callable[[np.ndarray, float], np.ndarray]:
+    known = kernels.get_all()
+    if name not in known:
+        choices = ", ".join(sorted(known))
+        raise PPMError(f"There is no kernel called {name!r}: choose one of {choices}.")
+    return known[name]
