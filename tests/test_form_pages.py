@@ -21,7 +21,7 @@ PAGE = """<!doctype html>
   <input name="mail" type="EMAIL" aria-label="E-mail">
   <label>Wishes <textarea name="wishes">None</textarea></label>
   <label>Room <select name="room">
-    <option value="1">Single<option value="2" selected>Café suite
+    <option>-- Choose --<option value="1">Single<option value="2" selected>Café suite
     <optgroup disabled><option value="3">Attic</optgroup>
   </select></label>
   <label>Meals <select name="meals" multiple><option>Lunch<option>Dinner<option>Tea</select></label>

@@ -8,7 +8,7 @@ import shutil
 import numpy as np
 import pytest
 import spacy
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
 from spacy.training import Example
@@ -172,6 +172,18 @@ def test_without_a_form_each_column_is_a_text_box():
     assert nlp("房子在北港附近")._.ppm_form == {"town": "北港"}
 
 
+def test_labels_tell_alike_controls_apart_and_serve_where_nothing_was_submitted(tmp_path):
+    boxes = ("Bedrooms", "number"), ("Bathrooms", "number"), ("Miles", "number"), ("Agent", "text")
+    page = "".join(f"<label>{name}<input name={name} type={kind}></label>" for name, kind in boxes)
+    (tmp_path / "form.html").write_text(page)
+    rooms = {"Bedrooms": ["1", "2", "2", "3"], "Bathrooms": ["1", "1", "2"]}
+    nlp = from_kb(rooms, "ppm_form_filler", form=tmp_path / "form.html")
+    assert nlp("2 bed 2 bath")._.ppm_form == {"Bedrooms": "2", "Bathrooms": "2"}
+    assert nlp("1 bathroom, 4 bedrooms")._.ppm_form == {"Bedrooms": "4", "Bathrooms": "1"}
+    assert nlp("Agent: Ida van Holt\nCall now")._.ppm_form == {"Agent": "Ida van Holt"}
+    assert nlp("Miles: 90k")._.ppm_form == {}
+
+
 def test_the_batch_tells_speakers_from_senders_and_fit_keeps_it(talks):
     submissions, texts, speakers = talks
     nlp = from_kb(submissions, "ppm_form_filler")
@@ -284,6 +296,21 @@ ANY_TEXT = st.lists(
     | st.text(max_size=4),
     max_size=14,
 ).map("".join)
+
+
+@pytest.fixture(scope="module")
+def fitted(assets, ads):
+    nlp = from_kb(assets / "submissions.csv", "ppm_form_filler", form=assets / "form.html")
+    nlp.get_pipe("ppm_form_filler").add_kb({"make": ["Halden 2019"]})
+    nlp.get_pipe("ppm_form_filler").fit(ad["text"] for ad in ads)
+    return nlp
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(texts=st.lists(ANY_TEXT, min_size=2, max_size=4))
+@example(texts=["Halden 2019", "2019"])
+def test_a_fitted_result_never_depends_on_the_other_texts(fitted, texts):
+    assert filled(fitted, texts) == filled(fitted, texts, batch_size=1)
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)

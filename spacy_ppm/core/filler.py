@@ -13,7 +13,7 @@ from ..models.method import State
 from .knowledge import METHODS
 from .lines import Line, Mark
 from .once import built_once, forget_built
-from .windows import Window, cut, cut_windows, sample
+from .windows import BATCH_CHARS, Window, cut, cut_windows, sample
 
 if TYPE_CHECKING:
     from ..formats import Rule
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..records import Cleaner
 
 WINDOW_TEXTS = 2_000
-_LEARNED_CHARS = 1_000_000  # more than this teaches little more, and takes much memory
+_LEARNED_BATCHES = 4  # more than this teaches little more, and takes much memory
 _RULES_BY_KIND = {
     "date": "date",
     "email": "email",
@@ -129,7 +129,7 @@ class Filler:
 
     def run(self, window: Window) -> Iterator[Filled]:
         learned = self._fitted or self._learn([x.text for x in (*window.borrowed, *window.lines)])
-        for lines in cut(window.lines):
+        for lines in cut(window.lines, most_chars=self._batch_chars):
             yield self.fill([line.text for line in lines], learned)
 
     def stream(self, texts: Iterable[str]) -> Iterator[Filling]:
@@ -195,8 +195,14 @@ class Filler:
 
     def _learn(self, texts: Sequence[str]) -> State:
         texts = [text for text in dict.fromkeys(texts) if len(text) <= MAX_LINE_CHARS]
-        step = sum(map(len, texts)) // _LEARNED_CHARS + 1
+        step = sum(map(len, texts)) // (_LEARNED_BATCHES * self._batch_chars) + 1
         return {**self._method.learn(texts[::step]), "labels": list(self.labels)}
+
+    @built_once
+    def _batch_chars(self) -> int:
+        """Every run of words is a candidate for each text box, so many boxes take less text."""
+        boxes = sum(not control.options for control in self._controls)
+        return BATCH_CHARS * 4 // max(boxes, 4)
 
     @built_once
     def _unlearned(self) -> State:

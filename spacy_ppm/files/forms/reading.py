@@ -1,5 +1,6 @@
 """Read a form's controls, with the labels that a person sees."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from ...limits import MAX_FORM_BYTES, MAX_FORM_CONTROLS
 from ..text import read_text
 from .elements import fillable, forms_in, hides, is_disabled, kind_of, option_value, parse
 
+_PROMPT = re.compile(r"[-–—(\[]+\D|$|(?:please|select|choose|bitte)\b", re.IGNORECASE)
 _CONTROLS = ("input", "select", "textarea", "button")
 
 
@@ -77,6 +79,8 @@ def _read_control(name: str, group: list[HtmlElement], labels: "_Labels") -> Con
             for option in first.iter("option")
             if option_value(option) and not is_disabled(option) and not hides(option)
         ]
+        if options and _PROMPT.match(options[0].label):
+            del options[0]
         multiple = "multiple" in first.attrib
         return Control(name, labels.of(first), kind, tuple(options), multiple) if options else None
     if kind in ("checkbox", "radio"):

@@ -14,7 +14,7 @@ from ..content import Segments, expand
 from .background import Background, chance_unseen, in_several_texts
 from .counts import Counts
 from .lookup import Lookup, Matches
-from .method import Mentions
+from .method import NO_MENTIONS, Mentions
 from .negation import Negation
 from .spellings import PART, cues
 from .tokens import EDGE, TIME, WIDE_SPACE, Tokens, keys_of, mix
@@ -62,6 +62,7 @@ class Candidates:
         cue_keys = [keys_of(cues(control)) for control in controls]
         owners = np.eye(len(controls)).repeat(list(map(len, cue_keys)), axis=0)
         self._cues = Counts.of(np.concatenate(cue_keys), owners)
+        self._k = keys_of(["k"])
         self._rule_cues = keys_of([c for found in self._rules for r in found for c in r.cues])
 
     def read(self, texts: Sequence[str]) -> Reading:
@@ -101,7 +102,8 @@ class Candidates:
             parts += self._for_box(reading, field, known, background, own_chances)
         mentions = Mentions.join(parts)
         mentions.scores[:] += self._placing(tokens, mentions)
-        return mentions
+        thousands = tokens.glued & (tokens.keys == self._k)  # "90k" doesn't state 90
+        return mentions.take(~thousands[mentions.end])
 
     def _known(self, reading: Reading, rivalled: Counts, texts: int) -> Mentions:
         """Trusted, unless it turns up by chance more often than it was submitted."""
@@ -122,13 +124,13 @@ class Candidates:
         background: Background,
         chances: np.ndarray,
     ) -> Iterator[Mentions]:
+        """Its submitted values, its rule's matches, and every other run that looks like them."""
         tokens, kind = reading.tokens, self._controls[field].kind
         submitted = known.take(known.fields == field)
         ruled = self._ruled(reading, field)
+        both = np.isin(mix(*ruled[:2]), mix(*submitted[:2]))
         if kind in _STRICT_KINDS:
-            yield ruled._replace(
-                scores=ruled.scores + _SUBMITTED * np.isin(ruled.values, submitted.values)
-            )
+            yield ruled._replace(scores=ruled.scores + _ALSO_SUBMITTED * both)
             return
         first, end, entries = reading.matches
         sure = entries.strengths >= PART
@@ -136,22 +138,20 @@ class Candidates:
         cuts[expand(first[sure] + 1, end[sure])[0]] = _CUTS_VALUE
         cuts[expand(ruled.first + 1, ruled.end)[0]] = _CUTS_VALUE
         place = _NEW - np.log(tokens.text_sizes + _SHORTEST_TEXT * background.doubt)
-        given = Mentions.join([submitted, ruled.take(~np.isin(ruled.values, submitted.values))])
-        bonus = _ALSO_SUBMITTED
+        unruly = _BREAKS_RULE if self._rules[field] else 0
+        given = Mentions.join([submitted, ruled.take(~both)])
+        given.scores[:] += cuts[given.first] + cuts[given.end]
         for size, words in enumerate(self.boxes[field].score(tokens, background, chances), 1):
-            if kind == "number" and size > 1:
-                break
-            if kind == "number":
-                words[tokens.kinds <= TIME] = -np.inf
+            if kind == "number":  # one token, of digits
+                words[(tokens.kinds[: len(words)] <= TIME) | (size > 1)] = -np.inf
             scores = np.minimum(words, (words + _TELLING) / 2) + place[: len(words)]
             alike = np.flatnonzero(given.end - given.first == size)
             starts = given.first[alike]
-            given.scores[alike] = np.logaddexp(given.scores[alike], scores[starts] + bonus)
+            by_words = scores[starts] + _ALSO_SUBMITTED
+            given.scores[alike] = np.logaddexp(given.scores[alike], by_words)
             words[starts] = -np.inf
             at = np.flatnonzero(words > _UNLIKELY)
-            scores = (
-                scores[at] + cuts[at] + cuts[at + size] + _BREAKS_RULE * bool(self._rules[field])
-            )
+            scores = scores[at] + cuts[at] + cuts[at + size] + unruly
             keys = tokens.key(at, at + size)
             yield Mentions(at, at + size, np.full(len(at), field), keys, scores, at < 0)
         yield given
@@ -159,12 +159,12 @@ class Candidates:
     def _ruled(self, reading: Reading, field: int) -> Mentions:
         """The matches of the box's format rule, which share its odds within each text."""
         tokens, kind = reading.tokens, self._controls[field].kind
-        found = np.zeros((0, 2), np.int64)
-        for rule in self._rules[field]:
-            text = join(reading.texts)
-            found = np.concatenate([found, find(rule, text)])
-            if kind in ("date", "time"):
-                found = found[[bool(to_control(text[a:b], kind)) for a, b in found.tolist()]]
+        if not self._rules[field]:
+            return NO_MENTIONS
+        text = join(reading.texts)
+        found = np.concatenate([find(rule, text) for rule in self._rules[field]])
+        if kind in ("date", "time"):
+            found = found[[bool(to_control(text[a:b], kind)) for a, b in found.tolist()]]
         first, end = tokens.covering(*found.T)
         first = first + (np.isin(tokens.keys[first], self._rule_cues) & (end - first > 1))
         # A box of single words, such as years, doesn't take a whole date.

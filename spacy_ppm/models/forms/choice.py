@@ -36,13 +36,13 @@ def choose(tokens: Tokens, mentions: Mentions, several: np.ndarray, repeats: np.
     chances = value_odds / (1 + np.where(exclusive, _sums(slots, odds), value_odds))
 
     order = np.lexsort((-odds, -value_odds))
-    columns = mentions.first, mentions.end, mentions.fields, slots, values, value_odds
+    columns = mentions.first, mentions.end, mentions.fields, slots, values, odds, value_odds
     takes_all, shares, keys = several.tolist(), repeats.tolist(), tokens.keys
     taken = bytearray(len(tokens))
     entered: dict[int, tuple[float, set[int]]] = {}  # per slot: its best odds, and its words
     chosen: set[int] = set()
     kept, is_best = [], []
-    for at, first, end, field, slot, value, total in zip(
+    for at, first, end, field, slot, value, own, total in zip(
         order.tolist(), *(column[order].tolist() for column in columns), strict=True
     ):
         is_new = value not in chosen
@@ -58,7 +58,8 @@ def choose(tokens: Tokens, mentions: Mentions, several: np.ndarray, repeats: np.
         if is_new:
             chosen.add(value)
             entered.setdefault(slot, (total, set()))[1].update(keys[first:end].tolist())
-        if total > LEAST_ODDS:
+        # A further mention of a value may be another control's: "2 bed, 2 bath".
+        if total > LEAST_ODDS if is_new else own > 1:
             taken[first:end] = b"\1" * (end - first)
         kept.append(at)
         is_best.append(is_new)

@@ -40,7 +40,8 @@ class Contexts:
         after = mix(1, tokens.first_symbols, tight, tokens.spaces >= WIDE_SPACE)
         at = np.arange(len(tokens))
         heads = np.maximum.accumulate(at * (breaks | (tokens.places == 1)))
-        left = before, np.roll(classes, 1), np.roll(words, 1), np.roll(words, 2)
+        further = np.roll(words, 2) * (tokens.places > 1)  # never a word of the text before
+        left = before, np.roll(classes, 1), np.roll(words, 1), further
         self._chains = [
             Chain(list(accumulate(left, mix))),
             Chain(list(accumulate((after, classes, words), mix)), is_after=True),

@@ -46,3 +46,6 @@ class Mentions(NamedTuple):
         offsets = texts.searchsorted(np.arange(len(tokens.edges)))
         starts, ends = tokens.starts[first] - shifts, tokens.ends[end - 1] - shifts
         return Spans(offsets, starts, ends, fields, scores, np.zeros(len(first), bool)), values
+
+
+NO_MENTIONS = Mentions(*(np.zeros(0, kind) for kind in (*[np.int64] * 4, float, bool)))

@@ -6,6 +6,7 @@ one more opens the batch, so every word has neighbours.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -157,8 +158,15 @@ class Tokens:
         self._shifts = np.full(len(letters) + 1, _INVERSE).cumprod()[places[self.starts]] * SCRAMBLE
 
 
+@cache
+def _symbol_table(symbols: str) -> np.ndarray:
+    """Its last entry stands for all higher code points."""
+    codes = list(map(ord, symbols))
+    return np.isin(np.arange(max(codes) + 2), codes)
+
+
 def _among(codes: np.ndarray, symbols: str) -> np.ndarray:
-    return (codes[:, None] == np.array(list(map(ord, symbols)))).any(axis=1)
+    return _symbol_table(symbols).take(codes, mode="clip")
 
 
 def keys_of(texts: Sequence[str]) -> np.ndarray:

@@ -68,7 +68,8 @@ class ValueModel:
         """For runs of 1, 2... tokens from each start: log p(run | field) / p(run | `chances`)."""
         words, kinds = self._words.get(tokens.keys), self._kinds[tokens.kinds]
         new = self._new[tokens.kinds]
-        of_kind = (kinds[:, 0] + _LITTLE * KIND_SHARES[tokens.kinds]) / self._totals[0]
+        of_kind = kinds[:, 0] + _LITTLE * KIND_SHARES[tokens.kinds]
+        of_kind /= self._kinds[:, 0].sum() + _LITTLE
         # Witten-Bell: a new word is any of the batch's different words, so rare ones gain.
         in_kind = (words[:, 0] + new * background.chances_if_new(tokens)) / (kinds[:, 0] + new)
         fits = np.where(tokens.kinds == EDGE, _NEVER, np.log(of_kind * in_kind / chances))
