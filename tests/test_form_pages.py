@@ -32,7 +32,7 @@ PAGE = """<!doctype html>
   <p>Extras: <input type="checkbox" name="extras[]" value="p" id="p"><label for="p">Parking</label>
     <input type="checkbox" name="extras[]" value="c" style="display: none" id="c">
     <label for="c">Cot</label>
-  <p><label><input type="checkbox" name="dog"> Dog</label>
+  <p>Dog? <label><input type="checkbox" name="dog"> Yes</label>
   <input type="password" name="secret"><input name="old" value="x" disabled>
   <input name="total" value="9" readonly><div style="display:none"><input name="trap"></div>
   <fieldset disabled><input name="staff"></fieldset><input type="submit" name="go">
@@ -87,7 +87,7 @@ def test_reads_each_kind_of_control_with_the_label_that_a_person_sees(path):
         ),
         Control("pay", "Payment", "radio", options("cc=Card", "ca=Cash")),
         Control("extras[]", "Extras", "checkbox", options("p=Parking", "c=Cot"), True),
-        Control("dog", "Dog", "checkbox", options("on=Dog")),
+        Control("dog", "Dog?", "checkbox", options("on=Yes")),
         Control("code", "Voucher"),
     )
 

@@ -88,12 +88,13 @@ class Filler:
                 f"No column of the submissions is named like a control of the form ({names}): "
                 "rename the columns."
             )
+        loaded = self._fitted if self._sample is None else None
+        if loaded and not self._form and not set(kb.fields) <= set(loaded["labels"]):
+            raise PPMError("A saved model can't take new columns: build and fit a new one.")
         forget_built(self)
         self.kb = kb
         if self._sample is not None:
             self._fitted = self._learn(self._sample)
-        elif self._fitted is not None and self._fitted["labels"] != list(self.labels):
-            self._fitted = None
         return sources
 
     @property

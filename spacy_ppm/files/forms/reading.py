@@ -85,7 +85,8 @@ def _read_control(name: str, group: list[HtmlElement], labels: "_Labels") -> Con
         return Control(name, labels.of(first), kind, tuple(options), multiple) if options else None
     if kind in ("checkbox", "radio"):
         boxes = tuple(Option(option_value(box), labels.of(box)) for box in group)
-        label = labels.of_group(first) if len(group) > 1 else boxes[0].label
+        named_by_group = len(group) > 1 or boxes[0].label.lower() in ("yes", "ja", "oui")
+        label = labels.of_group(first) if named_by_group else boxes[0].label
         boxes = tuple(Option(value, shown or value) for value, shown in boxes)
         return Control(name, label, kind, boxes, kind == "checkbox" and len(group) > 1)
     return Control(name, labels.of(first), kind, multiple=len(group) > 1)
