@@ -1,9 +1,12 @@
 """The example lists and KBs that many tests share."""
 
 import json
+import os
+import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 import spacy_ppm
 
@@ -18,6 +21,26 @@ def root():
 @pytest.fixture(scope="session")
 def assets():
     return ROOT / "assets"
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of a program that pip can't install. Without it a test skips, but in CI it fails."""
+
+    def find(*names):
+        for path in filter(None, map(shutil.which, names)):
+            return path
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        return stop(f"This test needs {names[0]} on the PATH.")
+
+    return find
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="session")

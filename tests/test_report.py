@@ -3,7 +3,6 @@ import shutil
 from collections import Counter
 
 import pytest
-from playwright.sync_api import sync_playwright
 from spacy.cli import app
 from typer.testing import CliRunner
 
@@ -30,12 +29,6 @@ ROWS = [
     row("Málaga, Tam Quill", 0.2, city="Málaga", name="Tam Quill"),
     row("Pia Marsh of York", 0.6, name="Pia Marsh of York"),
 ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

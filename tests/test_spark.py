@@ -1,18 +1,15 @@
-import shutil
 import sys
 
+import pyspark.sql
 import pytest
 
 import spacy_ppm
 
-pyspark = pytest.importorskip("pyspark")
-
 
 @pytest.fixture
-def spark(monkeypatch, tmp_path):
+def spark(program, monkeypatch, tmp_path):
     """Two executors, each a process of its own, that talk over loopback alone."""
-    if not shutil.which("java"):
-        pytest.skip("Spark needs Java")
+    program("java")
     environment = {
         "SPARK_HOME": pyspark.__path__[0],
         "SPARK_LOCAL_IP": "127.0.0.1",
