@@ -35,7 +35,7 @@ def test_a_table_keeps_the_inputs_columns_under_their_names(tmp_path, extension)
     text = 'Köln,\t"02134"\nagain'
     write_rows([row(text, {"City": "old"}, city=["Köln", "Bonn"], zip="02134")], columns, path)
     [[header, cells]] = sheets(path)
-    assert header == "City rest text ppm_city zip ppm_text ppm_rest confidence error".split()
+    assert " ".join(header) == "City rest text ppm_city zip ppm_text ppm_rest confidence error"
     assert cells[:7] == ["old", "", text, "Köln; Bonn", "02134", "", ""]
     assert float(cells[7]) == 0.5
 
