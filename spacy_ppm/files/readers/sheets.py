@@ -1,5 +1,6 @@
 """Workbooks: the largest sheet, and every other that has the same header."""
 
+import inspect
 import re
 import zipfile
 from collections.abc import Iterator
@@ -19,6 +20,11 @@ from .rows import Table, cell_text
 Padding = dict[tuple[int, int], str]
 
 _SAFE = {"resolve_entities": False, "no_network": True}
+# New releases warn without this option, and the last for Python 3.10 doesn't have it.
+_SHEET_OPTIONS = dict.fromkeys(
+    {"load_merged_cells"} & set(inspect.signature(CalamineWorkbook.get_sheet_by_name).parameters),
+    False,
+)
 _PADDED = re.compile(r"00[0 -]*")
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="([A-Z]+\d+):([A-Z]+\d+)"')
 
@@ -31,7 +37,7 @@ def read(path: Path) -> Table:
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
             sheets = [
-                book.get_sheet_by_name(about.name, load_merged_cells=False)
+                book.get_sheet_by_name(about.name, **_SHEET_OPTIONS)
                 for about in book.sheets_metadata
                 if about.visible == SheetVisibleEnum.Visible
             ]
