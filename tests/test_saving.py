@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import shutil
 from pathlib import Path
 
@@ -41,6 +42,15 @@ def test_round_trips(address_kb, addresses, method, pipe, fitted, results, tmp_p
     ):
         assert copy.get_pipe(pipe).is_fitted == fitted
         assert results(copy, addresses) == results(nlp, addresses)
+
+
+@pytest.mark.parametrize("pipe", ["ppm", "ppm_refiner"])
+def test_formats_that_a_config_file_garbles_are_saved(address_kb, pipe, tmp_path):
+    formats = {"level": r"\${1,4}\d", "dear": r"\$\$+x", "odd": "[${]y", "Fax: [a]": "email"}
+    nlp = spacy_ppm.from_kb(address_kb, pipe, formats=formats)
+    nlp.to_disk(tmp_path)
+    for copy in (spacy.load(tmp_path), blank_like(nlp).from_bytes(nlp.to_bytes())):
+        assert copy.get_pipe(pipe).knowledge.formats == formats
 
 
 def test_a_component_takes_its_settings_from_what_it_loads(address_kb, addresses, results):
@@ -150,6 +160,14 @@ def test_no_planted_name_is_saved(address_kb, addresses, method, pipe, stock, tm
             assert word.encode("utf-32-le") not in saved.lower()
             assert scan([word]).keys.tobytes() not in saved
     assert "Xanthippe" in nlp.vocab.strings
+
+
+def test_an_unpickled_pipeline_saves_no_text(address_kb):
+    nlp = spacy_ppm.from_kb(address_kb)
+    nlp("Xanthippe, Dayton")
+    copy = pickle.loads(pickle.dumps(nlp))
+    copy("Ozymandias, Duluth")
+    assert not re.search(b"xanthippe|ozymandias", copy.to_bytes(), re.IGNORECASE)
 
 
 def test_the_saved_vocabulary_keeps_labels_and_words_with_vectors(address_kb, tmp_path):

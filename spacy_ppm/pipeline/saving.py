@@ -1,5 +1,6 @@
 """Save a pipeline whole or not at all, and without the words of the texts that it has read."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
@@ -26,18 +27,32 @@ def keep_texts_private(nlp: Language) -> None:
     vars(nlp).update(to_disk=saver.to_disk, to_bytes=saver.to_bytes)
 
 
+def _drop_unwritable_formats(nlp: Language) -> None:
+    """A config file garbles "$" in values and signs in keys. Our own file holds every format."""
+    for name in nlp.component_names:
+        config = nlp.get_pipe_config(name)
+        if config["factory"].startswith("ppm") and "formats" in config:
+            config["formats"] = {
+                field: rule
+                for field, rule in config["formats"].items()
+                if re.fullmatch(r"\w+( \w+)*", field) and "$" not in (rule or "")
+            }
+
+
 class _PrivateSaver:
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
         self.own_strings = len(nlp.vocab.strings)  # the store keeps them in order of arrival
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        _drop_unwritable_formats(self.nlp)
         exclude = list(exclude)
         type(self.nlp).to_disk(self.nlp, path, exclude=[*exclude, "strings"])
         if not {"vocab", "strings"}.intersection(exclude):
             self._strings().to_disk(Path(path, "vocab", "strings.json"))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        _drop_unwritable_formats(self.nlp)
         exclude = list(exclude)
         parts = srsly.msgpack_loads(
             type(self.nlp).to_bytes(self.nlp, exclude=[*exclude, "strings"])
