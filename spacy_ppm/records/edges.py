@@ -22,7 +22,7 @@ for _role, _symbols in {
     CLOSES: CLOSERS + "»」』》",
     _QUOTES: "\"“”„'‘’‚`",
     _SINGLE: "'‘’‚`",
-    LEADS: "#№§@+±~≈≤≥−¿¡〒" + _CURRENCIES,
+    LEADS: "#№§@+±~≈≤≥−¿¡" + _CURRENCIES,
     TRAILS: "%‰°℃℉*★☆+#?!？！™®′″" + _CURRENCIES,
     _UNIT: "%‰" + _CURRENCIES,  # may stand a space away from its number
     PAUSES: ",;:",
@@ -34,7 +34,7 @@ for _role, _symbols in {
 _FACTS = 5
 LEADING, TRAILING, ABBREVIATION, CLIPPED, HAS_NAMES = np.arange(_FACTS, dtype=np.int64)
 
-_DOT, _COMMA, _COLON, _SLASH, _A, _S, _Z = map(ord, ".,:/asz")
+_DOT, _COMMA, _COLON, _SLASH, _A, _R, _S, _T, _Z = map(ord, ".,:/arstz")
 _VOWELS = sum(1 << ord(vowel) - _A for vowel in "aeiouy")
 _URL_ENDS = tuple(map(ord, "/=_-"))
 _QUOTE_REACH = 400  # how far back to look for the quote that a later one closes
@@ -263,6 +263,8 @@ def _keeps_stop(
     ends_lower = kinds[codes[end - 1]] == LOWER and kinds[codes[word - 1]] != DIGIT
     if ends_lower and 2 <= letters <= 4 and (vowels == 0 or after & CLOSES):  # "Blvd."
         return True
+    if letters > 3 and (codes[end - 3], codes[end - 2], codes[end - 1]) == (_S, _T, _R):
+        return True  # "Ringstr.", "Kerkstr.", "Industr.": no whole word ends so
     goes_on = kinds[codes[end + 1]] == SPACE and kinds[codes[end + 2]] == LOWER
     if goes_on and letters <= 4 and not stops_divide and end - start <= 8:  # "2 oz. rum"
         return True
