@@ -60,7 +60,7 @@ def run(cleaner, marked, pinned=None):
     pins = pinned and Spans.from_rows([parse(pinned)[1]])
     final = cleaner.widen([text], Spans.from_rows([spans]), pins)
     written = [text[span.start : span.end] for span in final.rows()[0] if span.field != NO_FIELD]
-    return written, cleaner.records([text], final)[0]
+    return written, next(cleaner.records([text], final))
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,8 @@ def run(cleaner, marked, pinned=None):
             ["1 Ash Blvd.", "West L.A.", "Comput."],
         ),
         ("<street 1 Ash Ave>. <street 2 Ash Cres>.", ["1 Ash Ave.", "2 Ash Cres."]),
+        ("<x Ringstr>. <x 4> <x Oude Kerkstr>.", ["Ringstr.", "4", "Oude Kerkstr."]),
+        ("〒<x 100-0001> <x 港区>", ["100-0001", "港区"]),
         ("<street 1 Ash Avenue>.", ["1 Ash Avenue"]),
         ("<x 2> <x oz>. <x rum>.", ["2", "oz.", "rum"]),
         (
@@ -108,6 +110,7 @@ def test_edges(cleaner, marked, written):
     ("marked", "value"),
     [
         ("<pages pp. 12-19>,", "12-19"),
+        ("<street Bahnhofstr>. 4", "Bahnhofstr."),
         ("<pages pp12>", "12"),
         ("<pages 212 pages>", "212"),
         ("<pages P12>", "P12"),
@@ -260,7 +263,7 @@ def test_any_text(cleaner, text, rng):
     edges = [0, *(edge for span in final for edge in span[:2]), len(text)]
     assert edges == sorted(edges)
 
-    record = cleaner.records(["(a. $", text, "%) 5"], batch)[1]
+    _, record, _ = cleaner.records(["(a. $", text, "%) 5"], batch)
     triples = [(s.start, s.end, LABELS[s.field]) for s in final if s.field != NO_FIELD]
     attrs = cleaner.attrs([s.field for s in final], [s.score for s in final])
     assert read_record(text, triples, attrs) == record

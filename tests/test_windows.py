@@ -1,13 +1,12 @@
-from spacy_ppm.core.lines import Line
 from spacy_ppm.core.windows import WINDOW_CHARS, cut_windows, sample
 
 
 def numbered(count):
-    return (Line(str(number)) for number in range(count))
+    return map(str, range(count))
 
 
 def numbers(lines):
-    return [int(line.text) for line in lines]
+    return list(map(int, lines))
 
 
 def test_only_a_short_last_window_borrows():
@@ -16,7 +15,7 @@ def test_only_a_short_last_window_borrows():
 
 
 def test_long_texts_fill_a_window_sooner():
-    lines = [Line("x" * (WINDOW_CHARS // 2))] * 5
+    lines = ["x" * (WINDOW_CHARS // 2)] * 5
     assert [(len(w.borrowed), len(w.lines)) for w in cut_windows(lines)] == [(0, 2), (0, 2), (1, 1)]
 
 

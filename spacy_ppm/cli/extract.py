@@ -12,6 +12,8 @@ from typing import Any
 from . import options as o
 from .messages import count, progress, say, warn
 
+_MOST_LEFT_OVER = 0.75
+
 
 def extract(
     source: o.List,
@@ -78,7 +80,7 @@ def extract(
         warn(warnings)
     counts = Counter[str]()
     if workers > 1:  # build the tables and compile once, for all of them
-        next(labeller.stream(["a"])).records()
+        list(next(labeller.stream(["a"])).records())
     results = ordered_map(partial(run_job, labeller, target), make_jobs(rows, labeller), workers)
     noun = "record" if split else "line"
     # Rows that are piped may well end up on the terminal too, and tangle with a bar.
@@ -114,5 +116,7 @@ def _summarize(counts: Counter[str], noun: str, output: Path | None, quiet: bool
             f"{counts['left_over']:,} of {count(counts['words'], 'word')} left over."
             + (f" Wrote {output}." if output else "")
         )
+    if counts["left_over"] > _MOST_LEFT_OVER * counts["words"] and not counts["errors"]:
+        warn(["Most words were left over, so the KB may not fit this list."])
     if counts["errors"]:
         warn([f"{count(counts['errors'], noun)} could not be done: see `error` in the output."])

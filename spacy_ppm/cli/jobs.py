@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.labeller import Labeller
-from ..core.lines import Line
 from ..core.results import Labelled
 from ..core.windows import Window
 from ..files.outputs import Row
 from ..records import DOUBTFUL
 from ..spans import Span, Spans
+from ..words import scan
 from .targets import Target
 
 _FITTED_LINES = 5_000
@@ -36,8 +36,8 @@ def make_jobs(rows: Iterable[Any], labeller: Labeller) -> Iterator[Job]:
     for window in labeller.windows(texts, _FITTED_LINES):
         own = list(islice(behind, len(window.lines)))
         yield Job(
-            [line.text for line in window.lines],
-            [line.text for line in window.borrowed],
+            list(window.lines),
+            list(window.borrowed),
             [row.columns for row in own],
             {i: (row.text, row.problem) for i, row in enumerate(own) if row.problem},
             [row.start for row in own] if labeller.settings.split else [],
@@ -47,7 +47,7 @@ def make_jobs(rows: Iterable[Any], labeller: Labeller) -> Iterator[Job]:
 def run_job(labeller: Labeller, target: Target, job: Job) -> tuple[list[Any], Counter[str]]:
     """The rendered batches, and the figures of the closing summary."""
     chunks, counts, first = [], Counter[str](), 0
-    for labelled in labeller.run(Window([*map(Line, job.texts)], [*map(Line, job.borrowed)])):
+    for labelled in labeller.run(Window(job.texts, job.borrowed)):
         places: Any = range(first, first + len(labelled.texts))
         first = places.stop
         if job.starts:
@@ -55,7 +55,7 @@ def run_job(labeller: Labeller, target: Target, job: Job) -> tuple[list[Any], Co
             places = np.repeat(places, np.diff(bounds.offsets)).tolist()
         if job.unread:
             labelled = _with_unread(labelled, [job.unread.get(place) for place in places])
-        records: list[Any] = labelled.records()
+        records: list[Any] = list(labelled.records())
         if job.starts:
             for record, place, start in zip(records, places, bounds.starts.tolist(), strict=True):
                 start += job.starts[place]
@@ -66,8 +66,8 @@ def run_job(labeller: Labeller, target: Target, job: Job) -> tuple[list[Any], Co
             rows=len(records),
             errors=len(labelled.errors),
             doubtful=sum([record["confidence"] < DOUBTFUL for record in records]),
-            words=len(" ".join(labelled.texts).split()),
-            left_over=len(" ".join([record["rest"] for record in records]).split()),
+            words=len(scan(labelled.texts).keys),
+            left_over=len(scan([record["rest"] for record in records]).keys),
         )
     return chunks, counts
 

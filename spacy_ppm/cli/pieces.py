@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..core.labeller import Labeller
-from ..core.lines import Line
 from ..core.windows import Window
 from ..files.docbin import is_docbin
 from ..files.lists import Listing, Row, read_list
@@ -54,13 +53,13 @@ def _rough_layout(text: str, labeller: Labeller) -> Layout | None:
     size = PIECE_CHARS // _SAMPLES
     starts = ((len(text) - size) * i // (_SAMPLES - 1) for i in range(_SAMPLES))
     sample = " ".join(text[start : start + size] for start in starts)
-    return next(labeller.run(Window([Line(sample)]))).layout
+    return next(labeller.run(Window([sample]))).layout
 
 
 def _record_start(text: str, near: int, labeller: Labeller, layout: Any) -> int:
     """Where the nearest record starts or, if none does for a long way, a word."""
     offset = near - _CONTEXT_CHARS
     context = text[offset : near + _CONTEXT_CHARS]
-    bounds, _ = labeller.label([Line(context)], layout).split()
+    bounds, _ = labeller.label([context], layout).split()
     starts = bounds.starts[1:].tolist() or [space.end() for space in _SPACE.finditer(context)]
     return min((offset + start for start in starts), key=lambda at: abs(at - near), default=near)

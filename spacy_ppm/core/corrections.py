@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
-from .lines import Line, Mark, unmarked
+from .lines import Line, Mark, earlier_of, pins_of, unmarked
 
 
 def digest(text: str) -> bytes:
@@ -29,12 +29,13 @@ def read_example(example: Mapping[str, Any], number: int) -> Line:
     return Line(text, [mark._replace(opens_record=i in openers) for i, mark in enumerate(marks)])
 
 
-def correct(line: Line, correction: Sequence[Mark] | None) -> Line:
+def correct(line: str, correction: Sequence[Mark] | None) -> str:
     """Pin the line as it was corrected, except where it has pins of its own."""
     if not correction:
         return line
-    clear = (m for m in correction if all(m.end <= p.start or p.end <= m.start for p in line.pins))
-    return line._replace(pins=sorted([*line.pins, *clear]))
+    pins = pins_of(line)
+    clear = (m for m in correction if all(m.end <= p.start or p.end <= m.start for p in pins))
+    return Line(line, sorted([*pins, *clear]), earlier_of(line))
 
 
 def _trim(text: str, mark: Mark) -> Mark:

@@ -11,7 +11,7 @@ from ..kb import Field, KnowledgeBase, Source
 from ..limits import MAX_LINE_CHARS
 from ..models.method import State
 from .knowledge import METHODS
-from .lines import Line, Mark
+from .lines import Mark
 from .once import built_once, forget_built
 from .windows import BATCH_CHARS, Window, cut, cut_windows, sample
 
@@ -117,24 +117,23 @@ class Filler:
         return self._form or Form.of_text_boxes([*self.kb.fields, *declared])
 
     def fit(self, texts: Iterable[str]) -> None:
-        lines = sample((Line(text) for text in texts if text.strip()), self.window)
+        lines = sample((text for text in texts if text.strip()), self.window)
         if not lines:
             raise PPMError("There is nothing to fit: give some texts.")
-        chosen = [line.text for line in lines]
-        self._fitted, self._sample = self._learn(chosen), chosen
+        self._fitted, self._sample = self._learn(lines), lines
 
-    def windows(self, lines: Iterable[Line], batch_size: int) -> Iterator[Window]:
+    def windows(self, lines: Iterable[str], batch_size: int) -> Iterator[Window]:
         if self.is_fitted:
             return map(Window, cut(lines, batch_size))
         return cut_windows(lines, self.window)
 
     def run(self, window: Window) -> Iterator[Filled]:
-        learned = self._fitted or self._learn([x.text for x in (*window.borrowed, *window.lines)])
+        learned = self._fitted or self._learn(list(map(str, [*window.borrowed, *window.lines])))
         for lines in cut(window.lines, most_chars=self._batch_chars):
-            yield self.fill([line.text for line in lines], learned)
+            yield self.fill(list(map(str, lines)), learned)
 
     def stream(self, texts: Iterable[str]) -> Iterator[Filling]:
-        for window in self.windows(map(Line, texts), self.window):
+        for window in self.windows(texts, self.window):
             for filled in self.run(window):
                 yield from filled.fillings
 

@@ -15,7 +15,7 @@ from ..models.kernels import propagate
 from ..models.method import Layout, Method, Settings, State
 from .corrections import correct, digest, read_example
 from .knowledge import Knowledge
-from .lines import Line, Mark
+from .lines import Mark
 from .once import BUILDING
 from .results import Labelled, finish, prepare
 from .windows import BATCH_LINES, WINDOW_LINES, Window, cut, cut_windows, sample
@@ -36,7 +36,7 @@ class Labeller:
         self._lessons: State | None = None
         self._corrected: dict[bytes, Sequence[Mark]] = {}
         # What `fit` learned from, to learn again when the KB or the examples change. Never saved.
-        self._sample: list[Line] | None = None
+        self._sample: list[str] | None = None
         self._loaded: State | None = None  # a saved layout, and the labels it was fitted with
         self._layout: tuple[Method, Layout] | None = None
 
@@ -60,14 +60,14 @@ class Labeller:
                     self._layout = method, self._restore() or self._learn(self._sample or [])
         return self._layout[1]
 
-    def layout_for(self, lines: Sequence[Line]) -> Layout:
+    def layout_for(self, lines: Sequence[str]) -> Layout:
         return self.layout if self.is_fitted else self._learn(lines)
 
     def fit(self, texts: Iterable[str]) -> None:
         """Learn one layout, from a sample if there is more than a window of lines, and keep it."""
         self.knowledge.declare(self.labels)
         longest = inf if self.settings.split else MAX_LINE_CHARS
-        usable = (Line(text) for text in texts if text.strip() and len(text) <= longest)
+        usable = (text for text in texts if text.strip() and len(text) <= longest)
         lines = sample(usable, self.window)
         if not lines:
             raise PPMError("There is nothing to fit: give a list that has some lines with text.")
@@ -77,7 +77,7 @@ class Labeller:
     def add_examples(self, examples: Iterable[Mapping[str, Any]]) -> None:
         """Each is `{"text", "spans": [{"start", "end", "label"}]}`. A bad one stops them all."""
         given = (read_example(example, number) for number, example in enumerate(examples, 1))
-        lines = {digest(line.text): line for line in given}
+        lines = {digest(line): line for line in given}
         typed = [pin.label for line in lines.values() for pin in line.pins if pin.label]
         # A loaded layout can't take in new fields: they wait for the next `fit`.
         knowledge = copy(self.knowledge) if self._loaded else self.knowledge
@@ -93,11 +93,8 @@ class Labeller:
             self._corrected.update(corrected)
             self._layout = None
 
-    def windows(
-        self, lines: Iterable[str | Line], batch_size: int = BATCH_LINES
-    ) -> Iterator[Window]:
+    def windows(self, lines: Iterable[str], batch_size: int = BATCH_LINES) -> Iterator[Window]:
         """The units of work. Fitted, they are only as long as a batch, since nothing is learned."""
-        lines = (Line(line) if isinstance(line, str) else line for line in lines)
         if self.is_fitted:
             return map(Window, cut(lines, batch_size))
         return cut_windows(lines, self.window)
@@ -108,10 +105,10 @@ class Labeller:
         for lines in cut(window.lines):
             yield self.label(lines, layout)
 
-    def stream(self, lines: Iterable[str | Line]) -> Iterator[Labelled]:
+    def stream(self, lines: Iterable[str]) -> Iterator[Labelled]:
         return chain.from_iterable(map(self.run, self.windows(lines)))
 
-    def label(self, lines: Sequence[Line], layout: Layout) -> Labelled:
+    def label(self, lines: Sequence[str], layout: Layout) -> Labelled:
         knowledge = self.knowledge
         lines = self._with_corrections(lines)
         batch, errors = prepare(lines, knowledge.labels, self.settings.split)
@@ -145,7 +142,7 @@ class Labeller:
         self.knowledge = state["knowledge"]
         self.load_state(state)
 
-    def _learn(self, lines: Sequence[Line]) -> Layout:
+    def _learn(self, lines: Sequence[str]) -> Layout:
         knowledge = self.knowledge
         batch, _ = prepare(self._with_corrections(lines), knowledge.labels, self.settings.split)
         return knowledge.method.learn(batch, self.settings, self._lessons)
@@ -159,10 +156,10 @@ class Labeller:
             )
         return self.knowledge.method.layout_from_state(self._loaded["layout"])
 
-    def _with_corrections(self, lines: Sequence[Line]) -> Sequence[Line]:
+    def _with_corrections(self, lines: Sequence[str]) -> Sequence[str]:
         if not self._corrected:
             return lines
-        return [correct(line, self._corrected.get(digest(line.text))) for line in lines]
+        return [correct(line, self._corrected.get(digest(line))) for line in lines]
 
 
 def _check(settings: Settings, window: int) -> None:

@@ -16,10 +16,26 @@ class Mark(NamedTuple):
     opens_record: bool = False
 
 
-class Line(NamedTuple):
-    text: str
-    pins: Sequence[Mark] = ()  # in order, never overlapping
-    earlier: Sequence[Mark] | None = None  # the spans of the stage before
+class Line(str):
+    """A text with marks. Most lines have none and stay plain strings, which cost far less."""
+
+    pins: Sequence[Mark]  # in order, never overlapping
+    earlier: Sequence[Mark] | None  # the spans of the stage before
+
+    def __new__(
+        cls, text: str, pins: Sequence[Mark] = (), earlier: Sequence[Mark] | None = None
+    ) -> "Line":
+        line = super().__new__(cls, text)
+        line.pins, line.earlier = pins, earlier
+        return line
+
+
+def pins_of(line: str) -> Sequence[Mark]:
+    return line.pins if isinstance(line, Line) else ()
+
+
+def earlier_of(line: str) -> Sequence[Mark] | None:
+    return line.earlier if isinstance(line, Line) else None
 
 
 def to_spans(rows: Iterable[Sequence[Mark]], labels: Sequence[str]) -> Spans:

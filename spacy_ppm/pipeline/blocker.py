@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 
 from ..core import stages
 from ..core.knowledge import Knowledge
-from ..core.lines import Line
 from ..core.results import Labelled
 from .component import COMMON_SETTINGS, KB_SETTINGS, KBHolder
 from .docs import write_fields
@@ -52,5 +51,5 @@ class Blocker(KBHolder):
     def set_annotations(self, docs: Sequence[Doc], labelled: Labelled) -> None:
         write_fields(docs, labelled, self.spans_key, blocks=True)
 
-    def _label(self, lines: Sequence[Line]) -> Labelled:
+    def _label(self, lines: Sequence[str]) -> Labelled:
         return stages.block(self.knowledge, lines)

@@ -13,7 +13,6 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..core.knowledge import Knowledge
-from ..core.lines import Line
 from ..core.results import Labelled
 from ..core.saving import pack, unpack
 from ..core.windows import Window, cut
@@ -93,7 +92,7 @@ class Stage(Component):
         """Holds at most one window of Docs."""
         held: deque[Doc] = deque()
 
-        def lines() -> Iterator[Line]:
+        def lines() -> Iterator[str]:
             for doc in stream:
                 held.append(doc)
                 yield self._read(doc)
@@ -119,13 +118,13 @@ class Stage(Component):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return super().score(examples, **{"spans_key": self.spans_key, **kwargs})
 
-    def _read(self, doc: Doc) -> Line:
+    def _read(self, doc: Doc) -> str:
         return read_line(doc)
 
-    def _label(self, lines: Sequence[Line]) -> Labelled:
+    def _label(self, lines: Sequence[str]) -> Labelled:
         raise NotImplementedError
 
-    def _windows(self, lines: Iterable[Line], batch_size: int) -> Iterator[Window]:
+    def _windows(self, lines: Iterable[str], batch_size: int) -> Iterator[Window]:
         return map(Window, cut(lines, batch_size))
 
     def _run(self, window: Window) -> Iterable[Labelled]:

@@ -19,11 +19,11 @@ def records_key(spans_key: str) -> str:
     return f"{spans_key}_records"
 
 
-def read_line(doc: Doc, earlier_key: str | None = None) -> Line:
+def read_line(doc: Doc, earlier_key: str | None = None) -> str:
     """`earlier_key` names the group that the stage before wrote."""
     groups = doc.spans.data
     if not groups:
-        return Line(text_of(doc))
+        return text_of(doc)
     pins = _marks(groups[PINS_KEY]) if PINS_KEY in groups else ()
     return Line(text_of(doc), pins, _marks(groups[earlier_key]) if earlier_key in groups else None)
 

@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..core.filler import WINDOW_TEXTS, Filled, Filler
-from ..core.lines import Line
 from ..core.windows import Window
 from ..errors import PPMError
 from ..form import Value
@@ -122,10 +121,10 @@ class FormFiller(Stage):
     def load_state(self, state: State) -> None:
         self.filler.load_state(state)
 
-    def _label(self, lines: Sequence[Line]) -> Filled:  # type: ignore[override]
-        return self.filler.fill([line.text for line in lines])
+    def _label(self, lines: Sequence[str]) -> Filled:  # type: ignore[override]
+        return self.filler.fill(list(map(str, lines)))
 
-    def _windows(self, lines: Iterable[Line], batch_size: int) -> Iterator[Window]:
+    def _windows(self, lines: Iterable[str], batch_size: int) -> Iterator[Window]:
         return self.filler.windows(lines, batch_size)
 
     def _run(self, window: Window) -> Iterable[Filled]:  # type: ignore[override]

@@ -6,7 +6,6 @@ from typing import Any
 from spacy.language import Language
 
 from ..core.labeller import EVIDENCE, Labeller
-from ..core.lines import Line
 from ..core.results import Labelled
 from ..core.windows import WINDOW_LINES, Window
 from ..errors import PPMError
@@ -53,11 +52,11 @@ class Learner(Stage):
         if fit is not None:
             self.fit(fit)
 
-    def _label(self, lines: Sequence[Line]) -> Labelled:
+    def _label(self, lines: Sequence[str]) -> Labelled:
         labeller = self.labeller
         return labeller.label(lines, labeller.layout)
 
-    def _windows(self, lines: Iterable[Line], batch_size: int) -> Iterator[Window]:
+    def _windows(self, lines: Iterable[str], batch_size: int) -> Iterator[Window]:
         return self.labeller.windows(lines, batch_size)
 
     def _run(self, window: Window) -> Iterable[Labelled]:

@@ -7,7 +7,6 @@ from spacy.tokens import Doc
 
 from ..core import stages
 from ..core.knowledge import Knowledge
-from ..core.lines import Line
 from ..core.results import Labelled
 from .component import COMMON_SETTINGS, SCORE_WEIGHTS, Stage, find_knowledge
 from .docs import read_line, write_fields
@@ -41,8 +40,8 @@ class Matcher(Stage):
     def set_annotations(self, docs: Sequence[Doc], labelled: Labelled) -> None:
         write_fields(docs, labelled, self.spans_key, blocks=True)
 
-    def _read(self, doc: Doc) -> Line:
+    def _read(self, doc: Doc) -> str:
         return read_line(doc, self.spans_key)
 
-    def _label(self, lines: Sequence[Line]) -> Labelled:
+    def _label(self, lines: Sequence[str]) -> Labelled:
         return stages.match(self.knowledge, lines)

@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 
 from ..core.knowledge import Knowledge
 from ..core.labeller import Labeller
-from ..core.lines import Line
 from ..models.method import Settings, State
 from .component import COMMON_SETTINGS, SCORE_WEIGHTS, find_knowledge
 from .docs import read_line
@@ -75,7 +74,7 @@ class Refiner(Learner):
         """This needs no blocker, so that the stages can be loaded in any order."""
         self._labeller.load_state(state["labeller"])
 
-    def _read(self, doc: Doc) -> Line:
+    def _read(self, doc: Doc) -> str:
         # The joint method weighs the evidence word by word, and has no use for the blocks.
         builds_on_blocks = self.knowledge.method_name == "published"
         return read_line(doc, self.spans_key if builds_on_blocks else None)

@@ -7,7 +7,6 @@ from spacy.tokens import Doc
 
 from ..core.knowledge import Knowledge
 from ..core.labeller import Labeller
-from ..core.lines import Line
 from ..core.results import Labelled
 from ..models.method import Settings
 from .component import SCORE_WEIGHTS
@@ -45,6 +44,6 @@ class Splitter(PPM):
         super().set_annotations(docs, labelled)
         write_records(docs, labelled, self.spans_key)
 
-    def _label(self, lines: Sequence[Line]) -> Labelled:
+    def _label(self, lines: Sequence[str]) -> Labelled:
         """Even one text is a list of records, so `nlp(text)` learns from it."""
         return self.labeller.label(lines, self.labeller.layout_for(lines))

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from math import prod
 from typing import Any, TypedDict
 
 import numpy as np
 
-from ..characters import FRACTION, KINDS, MARK, SYMBOL
+from ..characters import FRACTION, KINDS, MARK, SYMBOL, UPPER
 from ..jit import jit
 from ..spans import NO_FIELD, Span, Spans
 from .edges import CLOSES, LAST_ROLE, LEADS, OPENS, PAUSES, ROLES, TRAILS, lay_out
@@ -34,7 +34,8 @@ class Record(TypedDict):
 
 def confidence(fields: Sequence[int], scores: Sequence[float]) -> float:
     """The chance that a whole line is right, from all its spans, those of NO_FIELD included."""
-    return prod(scores, start=_NOTHING_FOUND if fields and max(fields) == NO_FIELD else 1.0)
+    nothing_found = fields and fields[0] == NO_FIELD and max(fields) == NO_FIELD
+    return prod(scores, start=_NOTHING_FOUND if nothing_found else 1.0)
 
 
 def write_styles(styles: Mapping[str, Style]) -> str:
@@ -53,7 +54,7 @@ def _readers(styles: str) -> dict[str, Callable[[str], Value]]:
 
 def build_records(
     texts: Sequence[str], spans: Spans, labels: Sequence[str], styles: str
-) -> list[Record]:
+) -> Iterator[Record]:
     codes, text_starts = lay_out(texts)
     untidy, has_rest = np.zeros(len(spans.starts), np.bool_), np.zeros(len(texts), np.bool_)
     _inspect(codes, KINDS, ROLES, text_starts, *spans[:4], untidy, has_rest)
@@ -61,7 +62,6 @@ def build_records(
     readers = list(map(_readers(styles).get, labels))
     is_untidy = untidy.tolist()
 
-    records: list[Record] = []
     for text, first, last, rest in zip(
         texts, offsets, offsets[1:], has_rest.tolist(), strict=False
     ):
@@ -80,15 +80,12 @@ def build_records(
                 value = values[label] + ("; " + value if isinstance(value, str) else value)
             values[label] = value
         own = fields[first:last]
-        records.append(
-            {
-                "text": text,
-                "fields": values,
-                "rest": _rest(text, starts[first:last], ends[first:last], own) if rest else "",
-                "confidence": confidence(own, scores[first:last]),
-            }
-        )
-    return records
+        yield {
+            "text": text,
+            "fields": values,
+            "rest": _rest(text, starts[first:last], ends[first:last], own) if rest else "",
+            "confidence": confidence(own, scores[first:last]),
+        }
 
 
 def read_record(
@@ -189,7 +186,8 @@ def _is_untidy(
         elif kinds[codes[at]] >= MARK and (codes[at] != _BLANK or codes[at + 1] == _BLANK):
             return True
     first, last = roles[min(codes[start], LAST_ROLE)], roles[min(codes[end - 1], LAST_ROLE)]
-    abbreviated = codes[end - 1] == _DOT and roles[min(codes[end], LAST_ROLE)] & PAUSES
+    initial = end - start > 3 and kinds[codes[end - 2]] == UPPER and codes[end - 3] == _BLANK
+    abbreviated = codes[end - 1] == _DOT and (initial or roles[min(codes[end], LAST_ROLE)] & PAUSES)
     opens_well = kinds[codes[start]] <= FRACTION or first & (LEADS | OPENS)
     ends_well = kinds[codes[end - 1]] <= FRACTION or last & (TRAILS | CLOSES) or abbreviated
     enclosed = first & OPENS and kinds[codes[end - 1]] > FRACTION

@@ -1,6 +1,6 @@
 """What a KB teaches about the edges and the values of its fields."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from typing import Any
 
@@ -48,7 +48,7 @@ class Cleaner:
         spans, free = (spans, spans.fields) if pins is None else insert_pins(texts, spans, pins)
         return edges.widen(texts, spans, free, self._lexicon)
 
-    def records(self, texts: Sequence[str], spans: Spans) -> list[Record]:
+    def records(self, texts: Sequence[str], spans: Spans) -> Iterator[Record]:
         """One record a text, from widened spans."""
         return build_records(texts, spans, self.labels, self._styles)
 

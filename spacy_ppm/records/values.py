@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from .edges import CLOSERS, OPENERS
 from .names import split_names
@@ -17,9 +17,10 @@ _BRACKET = re.compile(f"[{re.escape(OPENERS + CLOSERS)}]")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])([-‐\xad])[\n\r\v\f\x85\u2028\u2029]+(?=(\w))")
 _BROKEN_AT_SIGN = re.compile(r"(?<=\S[-‐–/])[\n\r\v\f\x85\u2028\u2029]+")
 _LAST_WORD = re.compile(r"([-‐]?)([^\W\d_]*)$")
+_FORMS: Final = ("NFC", "NFD")
 _QUOTE_PAIRS = ('""', "“”", "„“", "''", "‘’", "«»", "「」")
 # In spans that people marked: a full stop after what is unlikely to be an abbreviation.
-_FINAL_STOP = re.compile(r"(?:[\d)\]\"”]|[^\W\d_]{8}|\w\w \w{5,7}|[A-Z]{4})\.$")
+_FINAL_STOP = re.compile(r"(?:[\d)\]\"”]|[^\W\d_]{8}|\w\w \w{5,7}|[A-Z]{4})(?<!str)\.$")
 
 
 class Style(NamedTuple):
@@ -118,17 +119,22 @@ def _cue_dropper(cues: tuple[str, ...], keep: tuple[str, ...]) -> Callable[[str]
         re.IGNORECASE | re.VERBOSE,
     )
     closing = [cue.rstrip(".") for cue in cues if cue not in PREPOSITIONS]
+    # Most values have no cue, and their ends show that sooner than a pattern does.
+    openings = {"(", *(unicodedata.normalize(form, cue)[0] for cue in cues for form in _FORMS)}
     endings = tuple({cue[-2:] for cue in closing})
+    finals = {*".)]", *(case(cue)[-1:] for cue in closing for case in (str.lower, str.upper))}
     # After a word, only a cue in lower case or with its full stop counts.
     apart = r"(?:[,(\[] ?|(?<=[\d.]) |(?<=\d)(?=\w+\.)|(?<=\w) (?=(?-i:[a-z])|\w{3,4}\.))"
     trailing = re.compile(rf"{apart}(?:{_either(closing)})\.?[)\]]?$", re.IGNORECASE)
 
     def drop(text: str) -> str:
         value = text
-        if match := leading.match(value):
-            value = value[match.end() :]
-        if value.rstrip(".)]").lower().endswith(endings) and (
-            match := trailing.search(value, len(value) - 20)
+        if text[0].lower() in openings and (match := leading.match(text)):
+            value = text[match.end() :]
+        if (
+            text[-1] in finals
+            and value.rstrip(".)]").lower().endswith(endings)
+            and (match := trailing.search(value, len(value) - 20))
         ):
             before = value[: match.start()].rstrip(SEPARATORS)
             if not (before.isalpha() and match[0].startswith(",") and match[0].istitle()):
@@ -143,7 +149,7 @@ def _cue_dropper(cues: tuple[str, ...], keep: tuple[str, ...]) -> Callable[[str]
 
 def _either(words: Iterable[str]) -> str:
     """A pattern for any of the words, the longest first, with accents in either encoding."""
-    forms = {unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")}
+    forms = {unicodedata.normalize(form, word) for word in words for form in _FORMS}
     return "|".join(map(re.escape, sorted(forms, key=lambda word: (-len(word), word)))) or "(?!)"
 
 
