@@ -181,6 +181,20 @@ def test_a_mistake_gets_one_sentence_and_changes_nothing(command, cause):
     assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
 
 
+def test_the_summary_counts_the_words_of_text_without_spaces():
+    write_lines("in.txt", ["東京都港区 12"])
+    assert " of 6 words" in ppm("extract in.txt --kb addresses.csv").stderr
+
+
+def test_a_list_that_is_mostly_left_over_gets_a_warning():
+    text = "one two three four five Dayton"
+    spans = [{"start": 24, "end": 30, "label": "city"}]
+    write_lines("in.txt", [text])
+    write_lines("fixed.jsonl", [json.dumps({"text": text, "spans": spans})])
+    messages = ppm("extract in.txt --kb addresses.csv --examples fixed.jsonl").stderr
+    assert "5 of 6 words left over" in messages and "may not fit" in messages
+
+
 def test_a_kb_that_does_not_fit_is_said_to_be_so():
     assert "doesn't seem to fit" in ppm("extract references.txt --kb ingredients.csv").stderr
     assert "Warning" not in ppm("extract references.txt --kb library.bib").stderr
