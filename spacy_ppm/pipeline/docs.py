@@ -39,7 +39,7 @@ def write_spans(
     key: str,
     starts: Sequence[int],
     ends: Sequence[int],
-    labels: Sequence[str],
+    labels: Sequence[int | str],
     attrs: dict[str, Any],
 ) -> None:
     """Replace the group `key` by spans at these character offsets."""
@@ -58,14 +58,17 @@ def write_fields(docs: Sequence[Doc], labelled: Labelled, key: str, blocks: bool
     """With `blocks`, spans that have no field are written too, with an empty label."""
     offsets, all_starts, all_ends, all_fields, all_scores = [x.tolist() for x in labelled.spans[:5]]
     names = (*labelled.labels, "")  # NO_FIELD counts from the end
-    all_labels = [names[field] for field in all_fields]
+    # spaCy makes a span sooner from a label's hash, which the Doc's vocabulary must know.
+    stores = {doc.vocab.strings for doc in docs}
+    hashes = {field: strings.add(names[field]) for field in set(all_fields) for strings in stores}
+    all_labels = [hashes[field] for field in all_fields]
     make_attrs = labelled.cleaner.attrs
     for doc, a, b in zip(docs, offsets, offsets[1:], strict=False):
         starts, ends, labels = all_starts[a:b], all_ends[a:b], all_labels[a:b]
         attrs = make_attrs(all_fields[a:b], all_scores[a:b])
         if blocks:
             attrs["scores"] = all_scores[a:b]
-        elif "" in labels:
+        elif not all(labels):
             starts, ends, labels = (list(compress(x, labels)) for x in (starts, ends, labels))
         write_spans(doc, key, starts, ends, labels, attrs)
     for index, error in labelled.errors.items():
