@@ -2,16 +2,29 @@ title: Fields from lists, with a knowledge base and no labels
 description: >
   `demo` runs offline on the small examples in assets/. `all` measures both methods on public
   data, beside the published figures: get that data first, with `spacy project assets`.
+  `benchmarks` measures speed and memory, offline.
 
 vars:
   # Where the public files are. For a copy: spacy project run all . --vars.raw FOLDER
   raw: assets/raw
+  # Multiplies the benchmarks' sizes.
+  scale: 1.0
 
 directories: [assets, configs, scripts, corpus, models, results]
 
 workflows:
   demo: [demo-convert, demo-assemble, demo-evaluate, demo-extract, demo-fill]
   all: [check, convert, assemble, evaluate, plot]
+  benchmarks:
+    - bench-throughput
+    - bench-start
+    - bench-memory
+    - bench-kb
+    - bench-server
+    - bench-workers
+    - bench-splitter
+    - bench-forms
+    - bench-outputs
 
 commands:
   - name: demo-convert
@@ -77,6 +90,55 @@ commands:
     script:
       - python scripts/plot_kernels.py results/kernels.png
     deps: [corpus/public]
+
+  - name: bench-throughput
+    help: Time each Python interface beside trained parsers
+    script:
+      - python scripts/benchmarks/library.py throughput --scale ${vars.scale}
+
+  - name: bench-start
+    help: Time a short list as a whole process, compiling and the plugin's imports
+    script:
+      - python scripts/benchmarks/commands.py start
+
+  - name: bench-memory
+    help: Measure time and memory on long lists and on an endless stream
+    script:
+      - python scripts/benchmarks/commands.py memory --scale ${vars.scale}
+      - python scripts/benchmarks/commands.py memory --kind citations --scale ${vars.scale}
+      - python scripts/benchmarks/library.py endless --scale ${vars.scale}
+
+  - name: bench-kb
+    help: Measure KBs of a million records, and of up to 60 fields
+    script:
+      - python scripts/benchmarks/library.py large-kb --scale ${vars.scale}
+      - python scripts/benchmarks/library.py large-kb --kind citations --scale ${vars.scale}
+      - python scripts/benchmarks/library.py many-fields --scale ${vars.scale}
+
+  - name: bench-server
+    help: Measure single lines from many threads, and their memory
+    script:
+      - python scripts/benchmarks/library.py server --scale ${vars.scale}
+
+  - name: bench-workers
+    help: Time two workers against one
+    script:
+      - python scripts/benchmarks/commands.py workers --scale ${vars.scale}
+
+  - name: bench-splitter
+    help: Measure the splitter on 50 MB with no line break
+    script:
+      - python scripts/benchmarks/commands.py splitter --scale ${vars.scale}
+
+  - name: bench-forms
+    help: Time the form filler
+    script:
+      - python scripts/benchmarks/library.py forms --scale ${vars.scale}
+
+  - name: bench-outputs
+    help: Measure each output format
+    script:
+      - python scripts/benchmarks/commands.py outputs --scale ${vars.scale}
 
 assets:
   - dest: assets/raw/cora/cora.tagged.txt

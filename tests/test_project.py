@@ -43,6 +43,12 @@ def test_demo(project):
     assert "Pellerine" in (results / "references.html").read_text("utf-8")
 
 
+def test_a_benchmark_runs_at_a_small_scale(project):
+    done = run(project, "bench-server", ".", "--vars.scale", "0.001")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "over 200 calls" in done.stdout
+
+
 def test_all_stops_when_the_assets_are_missing(project):
     done = run(project, "all")
     assert done.returncode != 0
