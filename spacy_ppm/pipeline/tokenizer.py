@@ -3,9 +3,9 @@
 import re
 import sys
 import weakref
-from collections.abc import Callable
-from itertools import accumulate
+from collections.abc import Callable, Iterator
 
+import spacy.tokenizer
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import DummyTokenizer, registry
@@ -16,11 +16,8 @@ from .. import characters
 TOKENIZER = "spacy_ppm.Tokenizer.v1"
 
 _MARK = "\u0300"
-# What is left between two matches is nothing, or the one space that a token may own.
-_TOKEN = re.compile(
-    rf"([A-Za-z][A-Za-z{_MARK}]*|[0-9][0-9{_MARK}]*|[!-~{_MARK}\0-\b\x0e-\x1b\x7f]{_MARK}*"
-    r"|(?<!\S)\s+|[^\S ]\s*)"
-)
+_TOKEN = re.compile(rf"[A-Za-z][A-Za-z{_MARK}]*|[0-9][0-9{_MARK}]*|\s+|.{_MARK}*")
+_CACHED_CHUNKS = 50_000
 
 
 class _StandIns(dict[int, str]):
@@ -50,17 +47,23 @@ class Tokenizer(DummyTokenizer):
 
     def __init__(self, vocab: Vocab) -> None:
         self.vocab = vocab
+        # spaCy's tokenizer cuts at whitespace and caches each chunk, but can save only a regex.
+        self._tokenize = spacy.tokenizer.Tokenizer(
+            vocab, infix_finditer=_find_tokens, max_cache_size=_CACHED_CHUNKS
+        )
+
+    def __reduce__(self) -> tuple[type["Tokenizer"], tuple[Vocab]]:
+        return Tokenizer, (self.vocab,)
 
     def __call__(self, text: str) -> Doc:
         global _latest
-        if text.isascii():
-            parts = _TOKEN.split(text)
-        else:
-            cuts = list(accumulate(map(len, _TOKEN.split(text.translate(_STAND_INS))), initial=0))
-            parts = [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
-        doc = Doc(self.vocab, parts[1::2], parts[2::2])  # type: ignore[arg-type]
+        doc = self._tokenize(text)
         _latest = weakref.ref(doc), text
         return doc
+
+
+def _find_tokens(chunk: str) -> Iterator[re.Match[str]]:
+    return _TOKEN.finditer(chunk if chunk.isascii() else chunk.translate(_STAND_INS))
 
 
 def text_of(doc: Doc) -> str:
