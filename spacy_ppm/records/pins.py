@@ -23,10 +23,11 @@ def insert_pins(texts: Sequence[str], spans: Spans, pins: Spans) -> tuple[Spans,
 def _merge(text: str, found: list[Span], pins: list[Span]) -> list[Span]:
     """Each span keeps the words that no pin covers."""
     pins, row, first = list(pins), [], 0
+    corrected = any(pin.opens_record for pin in pins)  # then they alone say where records start
     for span in found:
         while first < len(pins) and pins[first].end <= span.start:
             first += 1
-        at, opens, index = span.start, span.opens_record, first
+        at, opens, index = span.start, span.opens_record and not corrected, first
         while at < span.end:
             pinned = index < len(pins) and pins[index].start < span.end
             if words := _FIRST_TO_LAST_WORD.search(
