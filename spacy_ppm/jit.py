@@ -23,7 +23,7 @@ class _CompileNotice(event.Listener):
     said = False
 
     def on_start(self, compiling: event.Event) -> None:
-        if not self.said and compiling.data["dispatcher"].__module__.startswith(__package__):
+        if not self.said and str(compiling.data["dispatcher"].__module__).startswith(__package__):
             self.said = True
             print("spacy_ppm is compiling its inner loops, once per install.", file=sys.stderr)
 
