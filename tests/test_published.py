@@ -116,11 +116,11 @@ def test_unseen_numbers_are_matched_by_their_range():
     ],
 )
 def test_equations_3_to_7_with_sigma_2(kernel, weights):
-    assert_allclose(propagate(np.array([1, 0, 0, 0]), kernel, 2), weights, atol=1e-12)
+    assert_allclose(propagate(np.eye(4), kernel, 2)[0], weights, atol=1e-12)
 
 
 def test_the_cosine_kernel_is_not_the_triangle():
-    assert_allclose(propagate(np.array([1, 0, 0, 0]), "cosine", 3), [1, 3 / 4, 1 / 4, 0])
+    assert_allclose(propagate(np.eye(4), "cosine", 3)[0], [1, 3 / 4, 1 / 4, 0])
 
 
 # Author, Title, Booktitle, Year, Page, and unmatched.
