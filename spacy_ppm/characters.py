@@ -12,7 +12,7 @@ UNSEEN, LOWER, UPPER, UNCASED, DIGIT, SYLLABLE, FRACTION, MARK, SPACE, NEWLINE, 
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "IDEOGRAPHIC")
 _UNSPACED_TOO = ("THAI", "LAO", "KHMER", "MYANMAR")
 _PLAIN_PUNCTUATION = {
-    **dict.fromkeys("‐‑‒–—―−", "-"),
+    **dict.fromkeys("‐‑‒–—―−ー", "-"),
     **dict.fromkeys("“”„‟«»「」", '"'),
     **dict.fromkeys("‘’‚‛`´", "'"),
     **dict.fromkeys("、،", ","),

@@ -40,7 +40,7 @@ _FNV_PRIME = 0x100000001B3
 _FNV_START = 0x4BF29CE484222325
 # An odd multiplier that carries every bit of a key into its top bits.
 SCRAMBLE = 0x2545F4914F6CDD1D
-_HYPHEN = ord("-")
+_HYPHEN, _LONG_VOWEL = ord("-"), ord("ー")
 
 
 class Words(NamedTuple):
@@ -83,7 +83,8 @@ def _scan(
         at, stop = text_starts[text], text_starts[text + 1] - 1
         while at < stop:
             first = kinds[codes[at]]
-            if first > FRACTION:
+            # Japanese types its long-vowel mark for the dash between numbers.
+            if first > FRACTION or (codes[at] == _LONG_VOWEL and kinds[codes[at - 1]] == DIGIT):
                 at += 1
                 continue
             start, key, lower, upper = at, _FNV_START, 0, 0

@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import PPMError
 from ..limits import MAX_LINE_CHARS
 from ..models.kernels import propagate
-from ..models.method import Layout, Method, Settings, State
+from ..models.method import UNSAVED, Layout, Method, Settings, State
 from .corrections import correct, digest, read_example
 from .knowledge import Knowledge
 from .lines import Mark
@@ -119,10 +119,11 @@ class Labeller:
         fitted = self._loaded
         if self._sample is not None:
             fitted = {"layout": self.layout.to_state(), "labels": list(self.knowledge.labels)}
+        lessons = self._lessons and {k: v for k, v in self._lessons.items() if k != UNSAVED}
         return {
             "settings": asdict(self.settings),
             "window": self.window,
-            "lessons": self._lessons,
+            "lessons": lessons,
             "corrected": [[key, list(map(list, pins))] for key, pins in self._corrected.items()],
             "fitted": fitted,
         }
@@ -136,7 +137,8 @@ class Labeller:
         self._sample, self._loaded, self._layout = None, state["fitted"], None
 
     def __getstate__(self) -> State:
-        return {"knowledge": self.knowledge, **self.to_state()}
+        # A worker gets the lessons whole, so that it labels as this process does.
+        return {**self.to_state(), "knowledge": self.knowledge, "lessons": self._lessons}
 
     def __setstate__(self, state: State) -> None:
         self.knowledge = state["knowledge"]

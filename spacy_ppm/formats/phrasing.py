@@ -2,14 +2,12 @@
 
 import random
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from ..kb import Field
 from .rule import Rule
-from types import SimpleNamespace
-X = SimpleNamespace(count_power=0.5, restyle=0.5, cue=0.15)
 
 # A bag of values can't show that a line lists several people, and no table shows the words that
 # lists put around them. These fields' names say so by themselves.
@@ -23,6 +21,12 @@ FRAMES = {
     **dict.fromkeys(("booktitle", "containertitle", "proceeding"), ("In {}", "{}")),
     "journal": ("In {}", *["{}"] * 19),
 }
+WHOLES = tuple(name for name, frames in FRAMES.items() if frames[0].startswith("In "))
+# Words that stand beside people's names and are no part of them.
+ROLES = (
+    *("by", "ed.", "eds", "edited by", "editor", "editors", "éd.", "éds", "hg.", "hrsg"),
+    *("edited and translated by", "translated by"),
+)
 _NAME_STYLES = ("{i} {last}", "{last}, {i}", "{last} {letters}", "{last}, {given}")
 _JOINS = (" and ", ", and ", " & ", ", ")
 _REWRITTEN = 50_000  # values a field: any more stay as they are
@@ -32,11 +36,13 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
 
 
-def written_values(name: str, fields: Mapping[str, Field], rules: Sequence[Rule]) -> Counter[str]:
+def written_values(
+    name: str, fields: Mapping[str, Field], rules: Sequence[Rule]
+) -> dict[str, float]:
     """The field's values as lines might have them, each with its weight."""
     field, key, rng = fields[name], plain_name(name), random.Random(0)
     # A table may repeat one value for its own reasons, so repeats count less and less.
-    weights = {value: count**X.count_power for value, count in field.values.items()}
+    weights = {value: count**0.7 for value, count in field.values.items()}
     if key in PEOPLE[1:]:
         # There are too few editors in a table to tell what a name looks like.
         for other in (fields[other] for other in fields if plain_name(other) == PEOPLE[0]):
@@ -44,25 +50,32 @@ def written_values(name: str, fields: Mapping[str, Field], rules: Sequence[Rule]
     repeats = max(field.repeats, 0.6 * (key in PEOPLE))
     items = list(weights.items())
     stride = len(items) // _REWRITTEN + 1
-    values: Counter[str] = Counter()
+    values: dict[str, float] = defaultdict(float)
     if repeats or key in FRAMES:
         pending = items[::stride]
         del items[::stride]
         rng.shuffle(pending)
         while pending:
             group = [pending.pop()]
-            while pending and len(group) < 6 and rng.random() < repeats * (1 if len(group) == 1 else 0.6):
+            while (
+                pending
+                and len(group) < 6
+                and rng.random() < repeats * (1 if len(group) == 1 else 0.6)
+            ):
                 group.append(pending.pop())
             text = _list([value for value, _ in group], key in PEOPLE, rng)
-            values[rng.choice(FRAMES.get(key, ("{}",))).format(text)] += sum(w for _, w in group) / len(group)
-    values.update(dict(items))
+            values[rng.choice(FRAMES.get(key, ("{}",))).format(text)] += sum(
+                w for _, w in group
+            ) / len(group)
+    for value, weight in items:
+        values[value] += weight
     for rule in rules:
         _add_rule(values, rule, rng)
     return values
 
 
 def _list(items: list[str], are_people: bool, rng: random.Random) -> str:
-    if are_people and rng.random() < X.restyle:
+    if are_people and rng.random() < 0.8:
         style = rng.choice(_NAME_STYLES)
         items = [_restyle(item, style) for item in items]
     text = ", ".join(items[:-1]) + rng.choice(_JOINS) + items[-1] if items[1:] else items[0]
@@ -80,14 +93,15 @@ def _restyle(name: str, style: str) -> str:
     return style.format(last=last, given=given, i=dotted, letters="".join(initials))
 
 
-def _add_rule(values: Counter[str], rule: Rule, rng: random.Random) -> None:
-    total = values.total()
-    values.update(rule.examples)
+def _add_rule(values: dict[str, float], rule: Rule, rng: random.Random) -> None:
+    total = sum(values.values())
+    for example in rule.examples:
+        values[example] += 1
     some = list(islice(values, 1000)) or ["0"]
     for rank, cue in enumerate(rule.cues, 1):
         # The rarer cues of one letter would be taken for initials.
         if len(cue) > 2 or rank <= 3:
             for value in rng.choices(some, k=3):
-                values[f"{cue} {value}"] += max(X.cue * total / 2 / rank**1.5, 1) / 3
+                values[f"{cue} {value}"] += max(total / 13 / rank**1.5, 1) / 3
     for lead in rule.leads:
         values[f"{lead.title()} {rng.choice(rule.examples[:5] or some)}"] += 1

@@ -12,7 +12,9 @@ _LINKS = (
     re.compile(r"www\.[^\s\0]+"),
 )
 _LINK_START = re.compile(r"(?i:https?:|ftp:|(?:doi: ?)?10\.\d+)\Z")
-_LINE_NUMBER = re.compile(rf"{JOINER}\s{{0,9}}(?:\[\d{{1,6}}\]|\(?\d{{1,4}}\)(?! ?\d{{3}}\b)|\d{{1,4}}\.\s)")
+_LINE_NUMBER = re.compile(
+    rf"{JOINER}\s{{0,9}}(?:\[\d{{1,6}}\]|\(?\d{{1,4}}\)(?! ?\d{{3}}\b)|\d{{1,4}}\.\s)"
+)
 _ANY_NUMBER = re.compile(r"(?<![^\s\0])([\[(]?)(\d{1,4})([\]).])(?=\s)")
 _LONGEST_RECORD = 2000  # characters
 _NONE = np.zeros((0, 2), np.int64)
@@ -24,7 +26,9 @@ def find_links(text: str) -> np.ndarray:
     for pattern in _LINKS:
         for match in pattern.finditer(text):
             start = _LINK_START.search(text, max(match.start() - 15, 0), match.start())
-            found.append(((start or match).start(), match.start() + len(match[0].rstrip(".,;:)]>"))))
+            found.append(
+                ((start or match).start(), match.start() + len(match[0].rstrip(".,;:)]>")))
+            )
     return np.array(sorted(found), np.int64) if found else _NONE
 
 
@@ -36,12 +40,16 @@ def find_numbering(text: str, running: bool) -> np.ndarray:
     if not running:
         found = [(m.start(), m.end() - 1) for m in _LINE_NUMBER.finditer(JOINER + text)]
         return np.array(found, np.int64) if found else _NONE
-    series = []
+    series: list[list[tuple[int, int]]] = []
     expecting: dict[tuple[str, int], list[tuple[int, int]]] = {}
     for match in _ANY_NUMBER.finditer(text):
         marks, number = match[1] + match[3], int(match[2])
         run = expecting.get((marks, number))
-        if not run or match.start() - run[-1][1] > _LONGEST_RECORD or JOINER in text[run[-1][1] : match.start()]:
+        if (
+            not run
+            or match.start() - run[-1][1] > _LONGEST_RECORD
+            or JOINER in text[run[-1][1] : match.start()]
+        ):
             series.append(run := [])
         else:
             del expecting[marks, number]
@@ -57,4 +65,6 @@ def find_numbering(text: str, running: bool) -> np.ndarray:
 def _is_numbering(text: str, run: list[tuple[int, int]]) -> bool:
     """Years in order are no numbering, nor are a few volumes that happen to follow each other."""
     first = int(text[slice(*run[0])].strip("[]()."))
-    return len(run) >= (3 if first == 1 or text[run[0][0]] == "[" else 10) and not 1500 < first < 2100
+    return (
+        len(run) >= (3 if first == 1 or text[run[0][0]] == "[" else 10) and not 1500 < first < 2100
+    )

@@ -8,6 +8,8 @@ from ..spans import Spans
 
 # Plain data that msgpack can hold: numbers, strings, arrays, and lists and dicts of them.
 State = dict[str, Any]
+# The part of the lessons that could give away a corrected line. It is left out of a saved model.
+UNSAVED = "unsaved"
 
 
 @dataclass(frozen=True)

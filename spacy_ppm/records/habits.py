@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ..formats import Rule
+from ..formats.phrasing import PEOPLE, ROLES, WHOLES, plain_name
 from ..kb import Field
 from .edges import ABBREVIATION, CLIPPED, HAS_NAMES, LEADING, TRAILING
 from .values import ITEM_SEPARATORS, ITEMS, NAMES, PREPOSITIONS, SINGLE, Style
@@ -19,25 +20,6 @@ _NOT_A_MARK = re.compile(r"[\w\s.,;:()\[\]{}\"'“”‘’]")
 
 # Abbreviations of any subject, which a small KB is unlikely to show.
 _ABBREVIATIONS = ("al", "bros", "co", "corp", "dept", "etc", "inc", "jr", "sr", "univ")
-# Words that stand beside people's names.
-_ROLES = (
-    "by",
-    "ed.",
-    "eds",
-    "edited by",
-    "editor",
-    "editors",
-    "éd.",
-    "éds",
-    "hg.",
-    "hrsg",
-    "edited and translated by",
-    "translated by",
-)
-# A bag of values can't show that a line lists several, and a small KB can't show that no value
-# starts with "In". These names say so by themselves.
-_PEOPLE = ("author", "editor", "translator")
-_WHOLES = ("booktitle", "containertitle", "editor", "journal", "proceeding")
 
 
 def sample(field: Field) -> list[str]:
@@ -47,15 +29,15 @@ def sample(field: Field) -> list[str]:
 
 
 def learn_style(name: str, field: Field, values: Sequence[str], rules: Sequence[Rule]) -> Style:
-    name = re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
-    if name in _PEOPLE or (field.repeats >= 0.02 and _share(values, _is_name) > 0.8):
+    name = plain_name(name)
+    if name in PEOPLE or (field.repeats >= 0.02 and _share(values, _is_name) > 0.8):
         kind = NAMES
     else:
         kind = ITEMS if field.repeats >= 0.3 else SINGLE
     cues = [cue.lower() for rule in rules for cue in rule.cues if cue.strip(". ")]
     if kind == NAMES:
-        cues += _ROLES
-    if name in _WHOLES or (kind == SINGLE and _names_wholes(values)):
+        cues += ROLES
+    if name in WHOLES or (kind == SINGLE and _names_wholes(values)):
         cues.append("in")
     inner = [mark for mark in ITEM_SEPARATORS if _share(values, _holds(mark)) > 0.02]
     return Style(

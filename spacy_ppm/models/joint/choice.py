@@ -1,107 +1,140 @@
 """From the lattice to spans: each word's likeliest field, with a score that can be trusted."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from ...jit import jit
 from ...spans import NO_FIELD, Spans
 from ...words import Words
-from .X import X
 from .decoder import END, FIELD, FIRST, INNER, START, Lattice, marginals
 
+# The lattice is too sure of itself, and blind to its own faults. A span's score is a logistic
+# function of its log-odds there, of how usual its neighbours are, of its weakest word's score,
+# and of the share of its words that the KB has in its field.
+_BASE, _PER_ODDS, _PER_NEIGHBOURS, _PER_WEAKEST, _PER_KNOWN = 0.1, 0.33, 0.31, 0.07, 0.7
+_SUREST = 1 - 1e-4
 
-def choose(
-    words: Words, scores: np.ndarray, lattice: Lattice, telltales: np.ndarray
-) -> tuple[Spans, np.ndarray]:
-    """The spans, and for each whether its words support its field better than no field.
+_SUPPORT = 1.0  # nats by which a span's words must favour its field over no field
+_SUPPORT_IN_PROSE = 0.1  # how often a heading or a sentence has that for a given field
+_RECORD_ODDS = 5.5  # nats for a line being a record, before looking at it
 
-    `telltales[field]` is how much such support speaks for a record, and its last item where a
-    line with no support at all stands. A line left below 0 is a heading or prose.
-    """
+
+class Decoding(NamedTuple):
+    scores: np.ndarray  # [word, role, field]
+    own: np.ndarray  # for each word, the set of fields whose KB values have it
+    lattice: Lattice
+
+
+class Judge(NamedTuple):
+    neighbours: np.ndarray  # [field, next field]: the log of how often a record has that step
+    # [field]: how much a supported span speaks for a record. The last item is where a line with
+    # none stands. A line that stays below 0 is a heading or prose.
+    telltales: np.ndarray
+
+
+def choose(words: Words, decoding: Decoding, judge: Judge) -> tuple[Spans, np.ndarray]:
+    """The spans, and for each whether its words support its field."""
+    scores, own, lattice = decoding
     n_words, _, n_fields = scores.shape
-    offsets = np.zeros(len(words.offsets), np.int64)
+    offsets, chances = np.zeros(len(words.offsets), np.int64), np.zeros((2, n_words))
     table, flags = np.empty((4, n_words), np.int64), np.empty((2, n_words), np.bool_)
-    chances = np.zeros(n_words)
-    field_chances = marginals(lattice, n_words, n_fields)
-    count = _choose(
-        *words[1:5], scores, *lattice, field_chances, telltales, offsets, table, chances, flags, X.support, X.cal_a, X.cal_b
-    )
-    spans = Spans(
-        offsets, table[0, :count], table[1, :count], table[2, :count], chances[:count], flags[0, :count]
-    )
-    return spans, flags[1, :count]
+    at_words = marginals(lattice, n_words, n_fields)
+    found = offsets, table, chances, flags
+    n = _find_runs(words.offsets, scores, own, *lattice, at_words, *found)
+    _judge_runs(words.text_starts, words.starts, words.ends, *judge, *found)
+    spans = Spans(offsets, table[0, :n], table[1, :n], table[2, :n], chances[0, :n], flags[0, :n])
+    return spans, flags[1, :n]
 
 
 @jit
-def _choose(
-    text_starts: np.ndarray,
+def _find_runs(
     word_offsets: np.ndarray,
-    word_starts: np.ndarray,
-    word_ends: np.ndarray,
     scores: np.ndarray,
+    own: np.ndarray,
     arcs: np.ndarray,
     arc_chances: np.ndarray,
-    field_chances: np.ndarray,
+    at_words: np.ndarray,
+    offsets: np.ndarray,
+    table: np.ndarray,
+    chances: np.ndarray,
+    flags: np.ndarray,
+) -> int:
+    """Runs of words with the same likeliest field. Their starts and ends count words."""
+    rest = scores.shape[2] - 1
+    starts, ends, fields, span_at = table[0], table[1], table[2], table[3]
+    in_lattice, by_words, opens_record, supported = chances[0], chances[1], flags[0], flags[1]
+    span, support, weakest, known = -1, 0.0, 0.0, 0
+    for text in range(len(offsets) - 1):
+        for t in range(word_offsets[text], word_offsets[text + 1]):
+            field, role = 0, INNER
+            for f in range(1, rest + 1):
+                if at_words[t, f] > at_words[t, field]:
+                    field = f
+            opens = t == word_offsets[text] or at_words[t, rest + 1] > 0.5
+            if opens or field != fields[span]:
+                span, role, support, weakest, known = span + 1, FIRST, 0.0, np.inf, 0
+                starts[span], fields[span], opens_record[span] = t, field, opens
+            support += scores[t, role, field] - scores[t, role, rest]
+            weakest = min(weakest, scores[t, role, field])
+            known += own[t] >> field & 1
+            ends[span], supported[span], span_at[t] = t + 1, support > _SUPPORT, span
+            by_words[span] = _PER_WEAKEST * weakest + _PER_KNOWN * known / (t + 1 - starts[span])
+        offsets[text + 1] = span + 1
+    for arc in range(len(arcs)):
+        at = span_at[arcs[arc, START]]
+        is_same = starts[at] == arcs[arc, START] and ends[at] == arcs[arc, END]
+        in_lattice[at] += arc_chances[arc] * (is_same and fields[at] == arcs[arc, FIELD])
+    return span + 1
+
+
+@jit
+def _judge_runs(
+    text_starts: np.ndarray,
+    word_starts: np.ndarray,
+    word_ends: np.ndarray,
+    neighbours: np.ndarray,
     telltales: np.ndarray,
     offsets: np.ndarray,
     table: np.ndarray,
     chances: np.ndarray,
     flags: np.ndarray,
-    _SUPPORT, _SLOPE, _SHIFT
-) -> int:
-    rest = scores.shape[2] - 1
-    starts, ends, fields, span_at = table[0], table[1], table[2], table[3]
-    opens_record, supported = flags[0], flags[1]
-
-    # Runs of words with the same likeliest field. For now, starts and ends count words.
-    count = 0
+) -> None:
+    """Score each record's runs, or give them up if it is no record, and count in characters."""
+    rest, edge = len(telltales) - 1, len(telltales)
+    starts, ends, fields = table[0], table[1], table[2]
+    scores, by_words, opens_record, supported = chances[0], chances[1], flags[0], flags[1]
     for text in range(len(offsets) - 1):
-        support = 0.0
-        for t in range(word_offsets[text], word_offsets[text + 1]):
-            field = 0
-            for f in range(1, rest + 1):
-                if field_chances[t, f] > field_chances[t, field]:
-                    field = f
-            opens, role = t == word_offsets[text] or field_chances[t, rest + 1] > 0.5, INNER
-            if opens or field != fields[count - 1]:
-                starts[count], fields[count], opens_record[count] = t, field, opens
-                count, role, support = count + 1, FIRST, 0.0
-            support += scores[t, role, field] - scores[t, role, rest]
-            ends[count - 1], supported[count - 1], span_at[t] = t + 1, support > _SUPPORT, count - 1
-        offsets[text + 1] = count
-
-    for arc in range(len(arcs)):
-        span = span_at[arcs[arc, START]]
-        is_same = starts[span] == arcs[arc, START] and ends[span] == arcs[arc, END]
-        if is_same and fields[span] == arcs[arc, FIELD]:
-            chances[span] += arc_chances[arc]
-
-    for text in range(len(offsets) - 1):
-        first = offsets[text]
-        while first < offsets[text + 1]:
-            stop, counted, odds = first, 0, telltales[rest]
+        stop = offsets[text]
+        while stop < offsets[text + 1]:
+            first, counted, odds = stop, 0, telltales[rest]
             while stop == first or (stop < offsets[text + 1] and not opens_record[stop]):
                 if supported[stop] and not counted >> fields[stop] & 1:
                     counted |= 1 << fields[stop]
                     odds += telltales[fields[stop]]
                 stop += 1
-            is_record = 1 / (1 + math.exp(-odds))
+            is_record, before = 1 / (1 + math.exp(-odds)), edge
             for span in range(first, stop):
+                field, after = fields[span], fields[span + 1] if span + 1 < stop else edge
+                chance = min(max(scores[span], 1 - _SUREST), _SUREST)
+                sure = _BASE + _PER_ODDS * math.log(chance / (1 - chance)) + by_words[span]
+                sure += _PER_NEIGHBOURS * (neighbours[before, field] + neighbours[field, after])
+                scores[span], before = is_record / (1 + math.exp(-sure)), field
+                if odds < 0:
+                    scores[span] = 1 - is_record if span == first else 1.0
+                if odds < 0 or field == rest:
+                    fields[span] = NO_FIELD
                 starts[span] = word_starts[starts[span]] - text_starts[text]
                 ends[span] = word_ends[ends[span] - 1] - text_starts[text]
-                if fields[span] == rest or odds < 0:
-                    fields[span] = NO_FIELD
-                chance = min(max(chances[span], 1e-3), 1 - 1e-3)
-                chance = 1 / (1 + math.exp(-_SLOPE * math.log(chance / (1 - chance)) - _SHIFT))
-                chances[span] = chance * is_record if odds >= 0 else (1 - is_record) ** (1 / (stop - first))
-            first = stop
-    return count
 
 
-def fit_telltales(supported: np.ndarray, records: float, fill: np.ndarray) -> np.ndarray:
+def fit_telltales(spans: Spans, supported: np.ndarray, fill: np.ndarray) -> np.ndarray:
     """Naive Bayes, from how many of the list's records have support for each field."""
-    in_record = np.minimum((supported + 10 * 0.5 * fill) / (records + 10), 0.99)
-    in_prose = np.minimum(in_record, X.junk_support)
+    records = np.cumsum(spans.opens_record)
+    found = np.unique((records * len(fill) + spans.fields)[supported & (spans.fields != NO_FIELD)])
+    counts = np.bincount(found % len(fill), minlength=len(fill))
+    in_record = np.clip((counts + fill) / (spans.opens_record.sum() + 2), 1e-3, 0.99)
+    in_prose = np.minimum(in_record, _SUPPORT_IN_PROSE)
     absent = np.log((1 - in_record) / (1 - in_prose))
-    return np.append(np.log(in_record / in_prose) - absent, absent.sum() - X.junk)
+    return np.append(np.log(in_record / in_prose) - absent, absent.sum() + _RECORD_ODDS)

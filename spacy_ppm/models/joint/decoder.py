@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...jit import jit
+from .observations import GAP
 
 # A word's scores, for each field: as a span's first word, as a later one, and for ending it.
-FIRST, INNER, LAST = range(3)
+# Counts have one more role, for any word of a span.
+FIRST, INNER, LAST, ANY = range(4)
 # An arc's columns: a span of words, what follows it, and whether its record ends there.
 START, END, FIELD, NEXT, USED, CLOSES = range(6)
 
@@ -24,8 +26,9 @@ _ARCS = 2  # likewise
 class Grammar(NamedTuple):
     """Scores in nats. The last field is "no field", and the index after it a record's edge."""
 
-    steps: np.ndarray  # [gap, field, next field]
+    steps: np.ndarray  # [gap, field, next field]. The last gap is a text's start or end.
     reuse: np.ndarray  # [field]: added to a step into a field that the record has used
+    due: np.ndarray  # [field]: in running text, added at the end of a record that has used it
     lengths: np.ndarray  # [field, words so far, (go on, end)]
 
 
@@ -39,19 +42,17 @@ class Lattice(NamedTuple):
 def decode(
     offsets: np.ndarray,
     scores: np.ndarray,
-    gaps: np.ndarray,
+    seen: np.ndarray,
     breaks: np.ndarray,
     grammar: Grammar,
     beam: int,
     margin: float,
 ) -> Lattice:
-    """`gaps[t]` is the class of the gap before word t, and `breaks[t]` the score of starting a
-    record there. With no `breaks`, each text is one record.
-    """
+    """`breaks[t]` scores a new record at word t. With no `breaks`, each text is one record."""
     # Memory that is never written costs nothing.
     arcs = np.empty((len(scores) * beam * _ARCS, 6), np.int64)
     chances = np.empty(len(arcs))
-    count = _decode(offsets, scores, gaps, breaks, *grammar, beam, margin, arcs, chances)
+    count = _decode(offsets, scores, seen, breaks, *grammar, beam, margin, arcs, chances)
     return Lattice(arcs[:count], chances[:count])
 
 
@@ -59,10 +60,11 @@ def decode(
 def _decode(
     offsets: np.ndarray,
     scores: np.ndarray,
-    gaps: np.ndarray,
+    seen: np.ndarray,
     breaks: np.ndarray,
     steps: np.ndarray,
     reuse: np.ndarray,
+    due: np.ndarray,
     lengths: np.ndarray,
     beam: int,
     margin: float,
@@ -71,13 +73,17 @@ def _decode(
 ) -> int:
     edge = scores.shape[2]
     rest, longest_span = edge - 1, lengths.shape[1] - 1
-    longest = 0
+    no_gap, longest = len(steps) - 1, 0
     for text in range(len(offsets) - 1):
         longest = max(longest, offsets[text + 1] - offsets[text] + 1)
 
     # The states that one text opens. The first is its start.
     size = longest * beam + 1
-    field, used, start = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
+    field, used, start = (
+        np.empty(size, np.int64),
+        np.empty(size, np.int64),
+        np.empty(size, np.int64),
+    )
     chance = np.empty(size, np.float64)
     # Links between states: the share of the later one's weight that comes from the earlier one.
     size *= _LINKS
@@ -109,17 +115,19 @@ def _decode(
                         live_score[i] = ended + scores[t, INNER, f] + lengths[f, length, 0]
                         best = max(best, live_score[i])
                     ended += scores[t - 1, LAST, f] + lengths[f, length, 1]
+                closing = 0.0
+                for g in range(edge * (len(breaks) > 0)):
+                    closing += due[g] * (used[state] >> g & 1)
                 if t == stop:
-                    # No gap's class tells where a text ends: the last row has none.
                     move_from[n_moves], move_field[n_moves], move_used[n_moves] = state, edge, 0
-                    move_weight[n_moves] = ended + steps[len(steps) - 1, f, edge]
+                    move_weight[n_moves] = ended + steps[no_gap, f, edge] + closing
                     best = max(best, move_weight[n_moves])
                     n_moves += 1
                     continue
-                gap, before, origin = gaps[t], used[state], state
+                gap, before, origin = seen[t, GAP] if t > first else no_gap, used[state], state
                 for closes in range(1 + (len(breaks) > 0 and f != edge)):
                     if closes:
-                        ended += steps[gap, f, edge] + breaks[t]
+                        ended += steps[gap, f, edge] + breaks[t] + closing
                         f, before, origin = edge, 0, -state
                     for g in range(edge):
                         score = ended + steps[gap, f, g] + scores[t, FIRST, g]
@@ -179,11 +187,12 @@ def _decode(
                     n_links += 1
 
         # Hand the end's chance of 1 back along the links. A negative source closed its record.
+        room = n_arcs + (stop - first) * beam * _ARCS
         for link in range(n_links - 1, -1, -1):
             state, to = abs(source[link]), target[link]
             passed = chance[to] * share[link]
             chance[state] += passed
-            if state and passed > _LEAST_CHANCE and n_arcs < stop * beam * _ARCS:
+            if state and passed > _LEAST_CHANCE and n_arcs < room:
                 arcs[n_arcs, START], arcs[n_arcs, END] = start[state], start[to]
                 arcs[n_arcs, FIELD], arcs[n_arcs, NEXT] = field[state], field[to]
                 arcs[n_arcs, USED] = used[state]

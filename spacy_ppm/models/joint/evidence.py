@@ -1,6 +1,7 @@
 """Add up all that is known of each word into its scores, as [word, role, field]."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -22,11 +23,30 @@ from .lexicon import (
     Lexicon,
     slide,
 )
-from .lookup import Lookup, find, pair_key
+from .lookup import Lookup, find, pair_key, sum_by_key
 from .observations import KIND, POSITION, WORD
-from .style import ANY, PLAN
+from .style import PLAN
 
 _RULED_OUT = -1e4
+
+
+@dataclass(frozen=True)
+class WordScores:
+    """What a list or its corrections add to the scores of particular words."""
+
+    keys: np.ndarray
+    scores: np.ndarray  # [word, role, field]
+
+    def __add__(self, other: "WordScores") -> "WordScores":
+        scores = np.concatenate([self.scores, other.scores])
+        return WordScores(*sum_by_key(np.append(self.keys, other.keys), scores)[:2])
+
+    def only(self, keys: np.ndarray) -> "WordScores":
+        kept = np.isin(self.keys, keys)
+        return WordScores(self.keys[kept], self.scores[kept])
+
+    def lookup(self) -> Lookup:
+        return Lookup.build(self.keys, self.scores.reshape(-1, 3 * self.scores.shape[2]))
 
 
 class Learned(NamedTuple):
@@ -34,6 +54,7 @@ class Learned(NamedTuple):
 
     style: np.ndarray  # [row of PLAN, field]
     novelty: np.ndarray  # [kind, standing, field]
+    trust: float  # a factor on the scores of the KB's words
     words: Lookup  # rows of [role * field]
 
 
@@ -51,7 +72,7 @@ def weigh(
     """The scores, and for each word the set of fields whose KB values have it."""
     scores = np.zeros((len(seen), 3, learned.style.shape[1]), np.float32)
     own = np.zeros(len(seen), np.int64)
-    known = (*lexicon.words, *lexicon.pairs, lexicon.spelling, learned.novelty)
+    known = (*lexicon.words, *lexicon.pairs, lexicon.spelling, learned.novelty, learned.trust)
     _add_known(words.codes, FOLDS, words.starts, words.ends, words.keys, seen, *known, scores, own)
     _add_learned(words.keys, seen, learned.style, *learned.words, scores)
     for hint in hints:
@@ -86,6 +107,7 @@ def _add_known(
     pair_rows: np.ndarray,
     spelling: np.ndarray,
     novelty: np.ndarray,
+    trust: float,
     scores: np.ndarray,
     own: np.ndarray,
 ) -> None:
@@ -93,9 +115,10 @@ def _add_known(
     for t in range(len(keys)):
         # First as if no field had the word.
         kind, row = seen[t, KIND], find(word_keys, word_buckets, keys[t])
-        scale = np.float32(2 / (ends[t] - starts[t] + 1) ** 0.5)
-        if kind == WORD:
-            window = 0
+        scale = np.float32(0)
+        if kind == WORD and row < 0:
+            # Trigrams overlap, so a long word's count less each.
+            window, scale = 0, np.float32(2 / (ends[t] - starts[t] + 1) ** 0.5)
             for at in range(starts[t], ends[t] + 1):
                 window, slot = slide(window, folds[codes[at]] if at < ends[t] else 1)
                 for f in range(n_fields):
@@ -109,8 +132,8 @@ def _add_known(
             f = int(word_rows[row, OWNER])
             own[t] |= 1 << f
             change = novelty[kind, OWN, f] - scores[t, FIRST, f]
-            scores[t, FIRST, f] += change + word_rows[row, AS_FIRST]
-            scores[t, INNER, f] += change + word_rows[row, AS_INNER]
+            scores[t, FIRST, f] += change + word_rows[row, AS_FIRST] * trust
+            scores[t, INNER, f] += change + word_rows[row, AS_INNER] * trust
             scores[t, LAST, f] = word_rows[row, AS_LAST]
             if t + 1 < len(keys):
                 scores[t + 1, INNER, f] = word_rows[row, BEFORE_ANOTHER]
@@ -135,15 +158,25 @@ def _add_learned(
     scores: np.ndarray,
 ) -> None:
     n_fields = scores.shape[2]
+    rows = np.empty(len(PLAN), np.int64)
     for t in range(len(keys)):
         for line in range(len(PLAN)):
             row = 0
             for axis in range(5):
                 row = row * PLAN[line, 7 + axis] + seen[t, PLAN[line, 2 + axis]]
-            row, role = row + PLAN[line, 1], PLAN[line, 0]
-            for role in range(FIRST, INNER + 1) if role == ANY else range(role, role + 1):  # noqa: B020
-                for f in range(n_fields):
-                    scores[t, role, f] += style[row, f]
+            rows[line] = row + PLAN[line, 1]
+        for f in range(n_fields):
+            first, inner, last = scores[t, FIRST, f], scores[t, INNER, f], scores[t, LAST, f]
+            # PLAN is a constant, so the compiler unrolls this loop and settles its branches.
+            for line in range(len(PLAN)):
+                score, role = style[np.uint64(rows[line]), f], PLAN[line, 0]
+                if role == LAST:
+                    last += score
+                if role != INNER and role != LAST:
+                    first += score
+                if role != FIRST and role != LAST:
+                    inner += score
+            scores[t, FIRST, f], scores[t, INNER, f], scores[t, LAST, f] = first, inner, last
         row = find(word_keys, word_buckets, keys[t])
         for role in range(3 * (row >= 0)):
             for f in range(n_fields):

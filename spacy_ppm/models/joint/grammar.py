@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..method import Settings
-from .X import X
 from .decoder import CLOSES, END, FIELD, NEXT, START, USED, Grammar, Lattice
 from .lookup import sum_rows
 from .observations import GAP, LINE_BREAKS, N_GAPS, POSITION
@@ -16,6 +15,7 @@ _SIZES = np.arange(1, LONGEST + 1)
 # A length speaks for those within about a quarter of it.
 _NEAR_SIZES = normalize(np.exp(-8 * np.log(_SIZES[:, None] / _SIZES) ** 2))
 _ANY_SIZE = normalize(_SIZES[:, None] ** -1.5)
+_PRIOR = 5  # steps
 _NEVER = -1e3
 
 
@@ -37,10 +37,10 @@ def count_grammar(
 
     # A wrong step would feed on itself, so steps that the KB doesn't vouch for count less.
     is_guess = (goes_to < edge - 1) & (own[next_word] >> goes_to & 1 == 0)
-    trust = chances * (1 - X.anchor * is_guess)
+    trust = chances * np.where(is_guess, 0.3, 1)
     trust[repeats] *= may_repeat[goes_to[repeats]]
     # In running text, only the two ends of a text are sure to be those of a record.
-    sure = X.edge_weight if split else 1
+    sure = 3 if split else 1
     trust[ends_text] *= sure
     gap = np.where(ends_text, N_GAPS, seen[next_word, GAP])
     steps = _count((gap, field, goes_to), trust, (N_GAPS + 1, edge + 1, edge + 1))
@@ -62,52 +62,56 @@ def count_grammar(
 
 def repeat_limits(repeats: np.ndarray, weights: Weights) -> np.ndarray:
     """The most that a second value can score against a first, by how often the KB has one."""
-    return np.minimum(weights.reuse + X.reuse_max_repeats * repeats, 1)
+    return np.minimum(weights.reuse + 10 * repeats, 1)
 
 
 def fit_grammar(
     prior: Tables, counts: Tables, end_gaps: np.ndarray, weights: Weights, settings: Settings
-) -> tuple[Grammar, np.ndarray, np.ndarray]:
-    """Also gives p(next field | field), and the score of a record break by its line breaks."""
+) -> tuple[Grammar, np.ndarray, np.ndarray, np.ndarray]:
+    """Also gives p(next field | field), p(record has field), and the scores of line breaks."""
     records, edge = counts["records"], len(prior["fill"])
     rest = edge - 1
-    known_fill = np.clip(prior["fill"], 0.01, X.fill_max)
-    own_fill = (counts["filled"] + 50 * known_fill) / (records + 50)
-    fill = blend(known_fill, own_fill, X.fill_list)
+    kb_fill = np.clip(prior["fill"], 0.01, 0.97)
+    list_fill = (counts["filled"] + 50 * kb_fill) / (records + 50)
+    fill = blend(kb_fill, list_fill, 0.5)
 
-    usual = np.append(np.sqrt(fill), 1) * (1 - 0.9 * np.eye(edge + 1))
-    moves = counts["steps"].sum(0) * ("sequence" in settings.evidence)
-    transitions = normalize(moves + (X.trans_prior + X.trans_lines * records) * normalize(usual, 1), 1)
-    # A field that nearly every record has is missed if it is not there.
+    # A hundredth of the steps are left to chance, so that a rare order stays possible.
+    any_order = normalize(np.append(np.sqrt(fill), 1) * (1 - 0.9 * np.eye(edge + 1)), 1)
+    taken = counts["steps"].sum(0) * ("sequence" in settings.evidence)
+    transitions = normalize(taken + (_PRIOR + records / 100) * any_order, 1)
+
+    # A field that nearly every record has is welcome, and so missed if it is not there.
     welcome = weights.fill * np.log(fill / (1 - fill))
-    if settings.split:
-        welcome *= X.fill_split if records else X.fill_split0
     welcome[rest] = weights.rest
+    # In running text that is paid at the record's end, where it offsets the cost of the break.
+    # Paid sooner, it would push every path that cuts out of the beam.
+    due = np.maximum(welcome, 0) * settings.split
     steps = np.tile(weights.sequence * np.log(transitions), (N_GAPS + 1, 1, 1))
-    steps[:, :, :edge] += welcome
+    steps[:, :, :edge] += welcome - due
     steps[:, rest, rest] = _NEVER
 
     # The end of a field has paid for its gap. This corrects that by the field that follows.
     between = counts["steps"][:-1, :edge]
-    ratio = (between / end_gaps[:, :, None] + X.bsep_prior) / (between.sum(0) + X.bsep_prior)
-    steps[:-1, :edge] += weights.pair_gap * np.log(blend(ratio, 1, X.step_mix))
+    ratio = (between / end_gaps[:, :, None] + _PRIOR) / (between.sum(0) + _PRIOR)
+    steps[:-1, :edge] += weights.pair_gap * np.log(blend(ratio, 1, 0.2))
 
     expected = (counts["could_repeat"] * transitions[:edge, :edge]).sum(0)
-    at_first = X.reuse_prior * (X.reuse0 + X.reuse_repeats * prior["repeats"])
-    reuse = (counts["repeated"] + at_first) / (expected + X.reuse_prior)
-    reuse = np.log(np.minimum(reuse, repeat_limits(prior["repeats"], weights))) - welcome
+    limits = repeat_limits(prior["repeats"], weights)
+    at_first = weights.reuse / 3 + 0.3 * prior["repeats"]
+    reuse = np.minimum((counts["repeated"] + 20 * at_first) / (expected + 20), limits)
+    reuse = np.log(reuse) - (welcome - due)
 
     # A typical record gains nothing from its welcomes, so that they don't favour cutting.
-    breaks = _line_break_scores(*counts["line_breaks"]) - X.record * welcome[:rest] @ own_fill[:rest]
+    breaks = _line_break_scores(*counts["line_breaks"]) - welcome[:rest] @ list_fill[:rest]
     lengths = weights.length * _length_scores(prior["lengths"], counts["lengths"])
-    tables = (np.ascontiguousarray(table, np.float32) for table in (steps, reuse, lengths))
-    return Grammar(*tables), transitions, breaks
+    tables = (np.ascontiguousarray(table, np.float32) for table in (steps, reuse, due, lengths))
+    return Grammar(*tables), transitions, list_fill, breaks
 
 
 def _length_scores(in_kb: np.ndarray, in_list: np.ndarray) -> np.ndarray:
-    counts = _NEAR_SIZES @ (in_list + X.length_kb * in_kb / (in_kb.sum(0) + 1)) + 2 * _ANY_SIZE
+    counts = _NEAR_SIZES @ (in_list + 12 * in_kb / (in_kb.sum(0) + 1)) + 2 * _ANY_SIZE
     ending = counts / counts[::-1].cumsum(0)[::-1]
-    ending[-1], ending[:, -1] = 0.15, X.rest_stop
+    ending[-1], ending[:, -1] = 0.15, 0.55  # past LONGEST, and for words in no field
     ending = np.vstack([ending[:1], ending]).T
     return np.log(np.stack([1 - ending, ending], -1))
 
@@ -119,6 +123,8 @@ def _line_break_scores(at_cuts: np.ndarray, anywhere: np.ndarray) -> np.ndarray:
     return np.log(normalize(at_cuts + 5 * suspected, 0) / elsewhere)
 
 
-def _count(indices: tuple[np.ndarray, ...], chances: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+def _count(
+    indices: tuple[np.ndarray, ...], chances: np.ndarray, shape: tuple[int, ...]
+) -> np.ndarray:
     flat = np.bincount(np.ravel_multi_index(indices, shape), chances, int(np.prod(shape)))
     return flat.reshape(shape).astype(float)

@@ -1,7 +1,6 @@
 """What the KB's values say of each word, as scores against a word drawn from any field."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from ...characters import FOLDS
 from ...jit import jit
 from ...words import SCRAMBLE, Words, scan
-from .X import X
 from .lookup import Lookup, pair_keys, sum_by_key, sum_rows
 from .observations import IS_LAST, KIND, N_KINDS, POSITION, WORD, observe
 from .smoothing import blend, normalize
@@ -22,6 +20,9 @@ OWNER, AS_FIRST, AS_INNER, AS_LAST, BEFORE_ANOTHER = range(5)
 
 _SLOTS = 1 << 13  # for hashed letter trigrams
 _CHUNK = 100_000  # values. Pairs and spelling are learned from a field's first chunk alone.
+_SPELLING_PRIOR = 500  # trigrams
+_EDGE_PRIOR = 0.35  # sightings
+_FOREIGN = 0.16  # the share of a list's words that are new, however complete the KB looks
 # About how many words there are of each kind, which tells when a KB has nearly all of them.
 _KIND_SIZES = np.array([1e9, 400, 26, 15, 10, 100, 1e3, 1e4, 1e5, 1e9])
 
@@ -32,13 +33,16 @@ class Lexicon(NamedTuple):
     spelling: np.ndarray  # [trigram, field]
 
 
-def build_lexicon(fields: Sequence[Counter[str]], weights: Weights) -> tuple[Lexicon, np.ndarray]:
+def build_lexicon(
+    fields: Sequence[Mapping[str, float]], weights: Weights
+) -> tuple[Lexicon, np.ndarray]:
     """Also gives p(standing | kind, field), as [kind, standing, field]. "No field" comes last."""
     parts = [_count_field(number, values, weights) for number, values in enumerate(fields)]
     keys, rows, counts, kinds, pairs, pair_rows, trigrams = map(
         np.concatenate, zip(*parts, strict=True)
     )
-    damped = counts**X.pool_power
+    # A common word is common in many fields, so their counts are pooled with much damping.
+    damped = counts**0.3
     _, pooled, places = sum_by_key(keys, np.column_stack([damped, np.ones(len(keys))]))
     in_any_field = pooled[places, 0] / np.bincount(kinds, damped, N_KINDS)[kinds]
     rows[:, AS_FIRST : AS_INNER + 1] -= weights.word * np.log(in_any_field)[:, None]
@@ -46,13 +50,23 @@ def build_lexicon(fields: Sequence[Counter[str]], weights: Weights) -> tuple[Lex
 
     letters = np.column_stack([trigrams.reshape(-1, _SLOTS).T, np.zeros(_SLOTS)])
     usual = normalize(letters.sum(1, keepdims=True) + 0.1)
-    ratio = normalize(letters + X.spelling_prior * usual) / usual
-    spelling = weights.spelling * np.log(blend(ratio, 1, X.spelling_mix))
+    ratio = normalize(letters + _SPELLING_PRIOR * usual) / usual
+    spelling = weights.spelling * np.log(blend(ratio, 1, 0.1))
     words, bigrams = Lookup.build(keys, rows), Lookup.build(pairs, pair_rows)
     return Lexicon(words, bigrams, np.ascontiguousarray(spelling, np.float32)), novelty
 
 
-def _count_field(number: int, values: Counter[str], weights: Weights) -> tuple[np.ndarray, ...]:
+def usual_edges(lexicon: Lexicon, keys: np.ndarray, field: int) -> np.ndarray:
+    """For each word, whether the field's values often open with it, and whether they close."""
+    known, _, rows = lexicon.words
+    own = rows[:, OWNER] == field
+    opens, closes = rows[:, AS_FIRST] - rows[:, AS_INNER] > -0.1, rows[:, AS_LAST] > -0.1
+    return np.array([np.isin(keys, known[:-1][own & edge]) for edge in (opens, closes)])
+
+
+def _count_field(
+    number: int, values: Mapping[str, float], weights: Weights
+) -> tuple[np.ndarray, ...]:
     texts, times = list(values), np.array(list(values.values()), np.float32)
     stride = len(texts) // _CHUNK + 1
     chunks = []
@@ -92,7 +106,7 @@ def _edge_scores(hits: np.ndarray, counts: np.ndarray, kinds: np.ndarray) -> np.
     """For being at a value's edge and for not being there, against the words of the same kind."""
     usual = ((sum_rows(kinds, hits, N_KINDS) + 1) / (sum_rows(kinds, counts, N_KINDS) + 2))[kinds]
     # The KB's habits are not quite the list's, so n sightings count as the root of n.
-    rate = (hits / counts**0.5 + X.edge_prior * usual) / (counts**0.5 + X.edge_prior)
+    rate = (hits / counts**0.5 + _EDGE_PRIOR * usual) / (counts**0.5 + _EDGE_PRIOR)
     return np.log(np.column_stack([rate / usual, (1 - rate) / (1 - usual)]))
 
 
@@ -106,10 +120,10 @@ def _novelty(
     unseen = normalize((tally.sum(2, keepdims=True) + 1) * np.array([[1e-9], [1], [1]]))
     covered = np.minimum(np.bincount(kinds, 1 / homes, N_KINDS) / _KIND_SIZES, 0.95)
     unseen = blend(unseen, np.array([[0], [1], [0]]), covered[:, None, None])
-    novelty = blend(normalize(tally + X.status_extra * unseen), unseen, X.novelty_floor)
+    novelty = blend(normalize(tally + 2 * unseen), unseen, _FOREIGN)
     novelty[:, OWN] += 0.05
     novelty[:, :, -1:] = unseen
-    novelty[WORD, ELSEWHERE:, -1] = X.rest_known, 1 - X.rest_known
+    novelty[WORD, ELSEWHERE:, -1] = 0.2, 0.8
     return novelty
 
 

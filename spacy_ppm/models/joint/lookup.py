@@ -23,6 +23,10 @@ class Lookup(NamedTuple):
         # A last key, which no word has, ends every run of equal keys.
         return cls(np.append(keys[order], 0), buckets, rows[order].astype(np.float32))
 
+    @classmethod
+    def of_keys(cls, keys: np.ndarray) -> "Lookup":
+        return cls.build(keys, np.zeros((len(keys), 0)))
+
 
 @jit
 def _bucket(key: int, size: int) -> int:
@@ -33,11 +37,10 @@ def _bucket(key: int, size: int) -> int:
 def find(keys: np.ndarray, buckets: np.ndarray, key: int) -> int:
     """The first row with this key, or -1. Any others follow it."""
     bucket = _bucket(key, len(buckets) - 1)
-    found = -1
-    for row in range(buckets[bucket + 1] - 1, buckets[bucket] - 1, -1):
-        if keys[row] == key:
-            found = row
-    return found
+    row, stop = buckets[bucket], buckets[bucket + 1]
+    while row < stop and keys[row] != key:
+        row += 1
+    return row if row < stop else -1
 
 
 @jit

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from ...formats import Rule
 from ...kb import Field
 from ...spans import Spans
-from ..method import Batch, Settings, State
-from .X import X
+from ..method import Batch, Layout, Settings, State
 from .choice import choose
 from .layout import JointLayout
 from .learning import learn
@@ -28,10 +27,10 @@ class JointMethod:
     def learn(self, batch: Batch, settings: Settings, lessons: State | None = None) -> JointLayout:
         return learn(self._model, batch, settings, self._recall(lessons))
 
-    def label(self, batch: Batch, layout: JointLayout) -> Spans:
+    def label(self, batch: Batch, layout: Layout) -> Spans:
+        assert isinstance(layout, JointLayout)
         reading = self._model.read(batch, layout.bonds, len(layout.breaks) > 0)
-        scores, _, lattice = self._model.decode(reading, layout, X.final_heat)
-        return choose(reading.words, scores, lattice, layout.telltales)[0]
+        return choose(reading.words, self._model.decode(reading, layout), layout.judge)[0]
 
     def study(self, examples: Batch, lessons: State | None = None) -> State:
         return study(self._model, examples, self._recall(lessons)).to_state(self.labels)

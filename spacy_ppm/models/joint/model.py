@@ -1,35 +1,35 @@
 """The model of one KB: read texts, decode them under a layout, and count what was found."""
 
-import random
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from ...formats import Rule, find
+from ...formats.phrasing import written_values
+from ...formats.strays import find_links, find_numbering
 from ...kb import Field
 from ...spans import Spans
 from ...words import Words, join, scan
 from ..method import Batch, State
-from .X import X
-from ...formats.phrasing import written_values
-from ...formats.strays import find_links, find_numbering
-from .decoder import END, FIELD, FIRST, INNER, LAST, START, Lattice, decode, marginals
+from .choice import Decoding
+from .cuts import break_odds
+from .decoder import ANY, END, FIELD, FIRST, INNER, LAST, START, Lattice, decode, marginals
 from .evidence import Hint, apply_pins, weigh
 from .grammar import count_grammar, count_lengths, repeat_limits
 from .layout import JointLayout
 from .lexicon import ELSEWHERE, OWN, UNKNOWN, Lexicon, build_lexicon
 from .lookup import Lookup, sum_rows
-from .observations import GAP, IS_LAST, KIND, LINE_BREAKS, N_KINDS, POSITION, is_tight, observe
+from .observations import IS_LAST, KIND, LINE_BREAKS, N_KINDS, POSITION, observe
 from .style import Tables, count_style, style_of_kb
 from .weights import Weights
 
-_STYLE_SAMPLE = 1000  # values a field
-_FEW_VALUES = 20  # a field with fewer is known mostly by its rule
+_STYLE_SAMPLE = 2000  # values a field
+_MANY_VALUES = 200  # enough to stand in for a learnable rule
 _RULE_ALONE = 5.0  # nats for a match, and against a word outside one, where that is all there is
-_NUMBERED = 12.0  # nats for a record break before a list number, and against one after it
 _NO_BREAKS = np.zeros(0, np.float32)
 
 
@@ -39,14 +39,8 @@ class Reading(NamedTuple):
     words: Words
     seen: np.ndarray
     hints: list[Hint]
-    numbers: np.ndarray  # in running text, the words that number a record
+    odds: np.ndarray  # of a record break before each word; empty for a list of lines
     pins: Spans | None
-
-
-class Decoding(NamedTuple):
-    scores: np.ndarray
-    own: np.ndarray
-    lattice: Lattice
 
 
 @dataclass(frozen=True)
@@ -66,15 +60,20 @@ class Model:
         fields = {name: fields.get(name, Field()) for name in {**fields, **rules}}
         values = [written_values(name, fields, rules.get(name, ())) for name in fields]
         lexicon, novelty = build_lexicon(values, weights)
+        # Added to the score of every word, by role and field.
         leaning = np.zeros((3, len(fields) + 1))
         leaning[:LAST, -1] = weights.rest_word
         searches = []
         for number, (name, field) in enumerate(fields.items()):
-            alone = _RULE_ALONE * max(1 - len(field.values) / _FEW_VALUES, 0) ** 4
+            n_values = field.values.total()
+            alone = _RULE_ALONE / (1 + n_values)
             for rule in rules.get(name, ()):
-                # A rule for any number says no more than the field's own values do.
-                if score := alone + weights.rule * (bool(rule.cues) or not rule.broad):
-                    searches.append((rule, number, score + alone))
+                # A rule for any number says no more than a single value does.
+                enough = (
+                    1 if rule.broad and not rule.cues else _MANY_VALUES if rule.learnable else inf
+                )
+                if n_values < enough:
+                    searches.append((rule, number, weights.rule + 2 * alone))
                     leaning[:LAST, number] = -alone
         prior = _style_of_values(values) | {
             "novelty": novelty,
@@ -91,10 +90,7 @@ class Model:
     @classmethod
     def from_state(cls, state: State) -> "Model":
         words, pairs, spelling = state["lexicon"]
-        searches = tuple(
-            (Rule(**{k: tuple(v) if isinstance(v, list) else v for k, v in rule.items()}), *rest)
-            for rule, *rest in state["searches"]
-        )
+        searches = tuple((_rule(rule), field, score) for rule, field, score in state["searches"])
         lexicon = Lexicon(Lookup(*words), Lookup(*pairs), spelling)
         weights = Weights(**state["weights"])
         return cls(tuple(state["labels"]), lexicon, state["prior"], searches, weights)
@@ -111,9 +107,10 @@ class Model:
                 for hint in hints
             ]
         hints += Hint(links, rest, self.weights.stray), Hint(numbering, rest, self.weights.stray)
-        numbers = np.searchsorted(words.starts, numbering[:, 0]) if split else numbering[:0, 0]
+        seen = observe(words, bonds)
+        odds = break_odds(words, seen, numbering) if split else _NO_BREAKS
         hints = [hint for hint in hints if len(hint.found)]
-        return Reading(words, observe(words, bonds), hints, numbers, batch.pins)
+        return Reading(words, seen, hints, odds, batch.pins)
 
     def decode(
         self,
@@ -123,7 +120,7 @@ class Model:
         extra: np.ndarray | None = None,
     ) -> Decoding:
         """The words' scores are raised by `extra` and then multiplied by `heat`."""
-        words, seen, hints, numbers, pins = reading
+        words, seen, hints, odds, pins = reading
         scores, own = weigh(words, seen, self.lexicon, layout.learned, hints)
         if extra is not None:
             scores += extra
@@ -131,34 +128,41 @@ class Model:
             scores *= heat
         if pins is not None:
             apply_pins(scores, words, pins)
-        gaps, breaks = seen[:, GAP].copy(), _NO_BREAKS
+        breaks = _NO_BREAKS
         if len(layout.breaks):
-            breaks = (layout.breaks[seen[:, LINE_BREAKS]] - X.tight * is_tight(gaps)).astype(np.float32)
-            breaks[numbers] += _NUMBERED
-            breaks[numbers[numbers + 1 < len(breaks)] + 1] -= _NUMBERED
+            breaks = (layout.breaks[seen[:, LINE_BREAKS]] + odds).astype(np.float32)
         beam, margin = self.weights.beam, self.weights.margin
-        return Decoding(scores, own, decode(words.offsets, scores, gaps, breaks, layout.grammar, beam, margin))
+        return Decoding(
+            scores, own, decode(words.offsets, scores, seen, breaks, layout.grammar, beam, margin)
+        )
 
     def roles(self, lattice: Lattice, n_words: int) -> np.ndarray:
-        """The chance of each [role, word, field], with the role ANY after the other three."""
-        arcs, chances = lattice
+        """The chance of each [role, word, field]."""
+        arcs, chances = lattice.arcs, lattice.chances.astype(np.float32)
         n_fields = len(self.labels) + 1
         roles = np.zeros((4, n_words, n_fields), np.float32)
-        np.add.at(roles[FIRST].ravel(), arcs[:, START] * n_fields + arcs[:, FIELD], chances.astype(np.float32))
-        np.add.at(roles[LAST].ravel(), (arcs[:, END] - 1) * n_fields + arcs[:, FIELD], chances.astype(np.float32))
-        roles[-1] = marginals(lattice, n_words, n_fields)[:, :-1]
-        np.maximum(roles[-1] - roles[FIRST], 0, out=roles[INNER])
+        for role, at in (FIRST, arcs[:, START]), (LAST, arcs[:, END] - 1):
+            np.add.at(roles[role].ravel(), at * n_fields + arcs[:, FIELD], chances)
+        roles[ANY] = marginals(lattice, n_words, n_fields)[:, :-1]
+        np.maximum(roles[ANY] - roles[FIRST], 0, out=roles[INNER])
         return roles
+
+    def count_nothing(self) -> Tables:
+        nothing = Lattice(np.zeros((0, 6), np.int64), np.zeros(0))
+        seen, own = observe(scan([])), np.zeros(0, np.int64)
+        return self.count(seen, own, nothing, self.roles(nothing, 0), split=False)
 
     def count(
         self, seen: np.ndarray, own: np.ndarray, lattice: Lattice, roles: np.ndarray, split: bool
     ) -> Tables:
         """All that a layout is fitted to. Counts of different texts can be added."""
         n_fields = roles.shape[2]
-        in_own = roles[-1] * (own[:, None] >> np.arange(n_fields) & 1).astype(np.float32)
+        in_own = roles[ANY] * (own[:, None] >> np.arange(n_fields) & 1).astype(np.float32)
         places = 3 * seen[:, KIND].astype(int)
         novelty = sum_rows(places + OWN, in_own, 3 * N_KINDS)
-        novelty += sum_rows(places + np.where(own, ELSEWHERE, UNKNOWN), roles[-1] - in_own, 3 * N_KINDS)
+        novelty += sum_rows(
+            places + np.where(own, ELSEWHERE, UNKNOWN), roles[ANY] - in_own, 3 * N_KINDS
+        )
         may_repeat = repeat_limits(self.prior["repeats"], self.weights)
         return {
             **count_style(seen, roles),
@@ -168,18 +172,19 @@ class Model:
         }
 
 
-def _style_of_values(fields: Sequence[Counter[str]]) -> Tables:
+def _rule(state: State) -> Rule:
+    hashable: State = {k: tuple(v) if isinstance(v, list) else v for k, v in state.items()}
+    return Rule(**hashable)
+
+
+def _style_of_values(fields: Sequence[Mapping[str, float]]) -> Tables:
     """The KB's values are spans whose labels are known."""
-    rng = random.Random(0)
-    samples = [
-        rng.choices(list(values), list(values.values()), k=_STYLE_SAMPLE) if len(values) > _STYLE_SAMPLE else list(values)
-        for values in fields
-    ]
-    times = np.array([1 if len(values) > _STYLE_SAMPLE else values[v] for values, sample in zip(fields, samples, strict=True) for v in sample])
-    words = scan([value for sample in samples for value in sample])
+    samples = [list(islice(v.items(), 0, None, len(v) // _STYLE_SAMPLE + 1)) for v in fields]
+    words = scan([value for sample in samples for value, _ in sample])
+    times = np.array([weight for sample in samples for _, weight in sample])
+    owners = np.repeat(np.arange(len(fields)), list(map(len, samples)))
     seen, sizes = observe(words), np.diff(words.offsets)
-    owners = np.repeat(np.arange(len(fields)), [len(sample) for sample in samples])
-    anywhere = np.repeat(np.eye(len(fields) + 1)[owners] * times[:, None], sizes, axis=0)
+    anywhere = np.repeat((np.eye(len(fields) + 1)[owners] * times[:, None]).astype("f4"), sizes, 0)
     is_first, is_last = seen[:, POSITION, None] == 0, seen[:, IS_LAST, None]
     roles = np.array([anywhere * is_first, anywhere * ~is_first, anywhere * is_last, anywhere])
     lengths = count_lengths(sizes, owners, times, len(fields) + 1)

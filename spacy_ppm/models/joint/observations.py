@@ -25,7 +25,7 @@ AND, QUOTE, OPENING, CLOSING, DIVIDER, COLON, COMMA, STOP = range(8)
 SLASH, HYPHEN, DOT, GLUE, EMPTY, BLANK, BOND = range(8, 15)
 N_GAPS = BOND + 1
 _MARKS = {AND: "&", OPENING: "([{<", CLOSING: ")]}>", COLON: ":", SLASH: "/\\"}
-_TIGHT_MARKS = {QUOTE: '"', DIVIDER: ";|", HYPHEN: "-", DOT: ".,"}
+_TIGHT_MARKS = {AND: "&'", QUOTE: '"', DIVIDER: ";|", HYPHEN: "-", DOT: ".,"}
 _SPACED_MARKS = {QUOTE: "\"'", DIVIDER: ";|\t-", COMMA: ",", STOP: ".?!"}
 _OTHER = 128  # stands for every character past ASCII
 
@@ -40,12 +40,13 @@ _GAP_CLASSES = np.array([_classes(_TIGHT_MARKS, GLUE), _classes(_SPACED_MARKS, B
 # The columns of a word's observations. ZERO and ONE let tables name a constant as an index.
 ZERO, ONE, KIND, CASE, SORT, GROUP, AFFIX, POSITION, HALF, IS_LAST = range(10)
 GAP, NEXT_GAP, LINE_BREAKS, PRIOR_KIND, PRIOR_CASE, PRIOR_SORT = range(10, 16)
-NO_BONDS = Lookup.build(np.zeros(0, np.int64), np.zeros((0, 0)))
+N_COLUMNS = 16
+NO_BONDS = Lookup.of_keys(np.zeros(0, np.int64))
 
 
 def observe(words: Words, bonds: Lookup = NO_BONDS) -> np.ndarray:
     """One row a word. GROUP is its sort without CLIPPED, and HALF the parity of its text."""
-    seen = np.zeros((len(words.keys), 16), np.uint8)
+    seen = np.zeros((len(words.keys), N_COLUMNS), np.uint8)
     _observe(*words, KINDS, FOLDS, bonds.keys, bonds.buckets, seen)
     return seen
 

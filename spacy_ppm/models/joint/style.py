@@ -7,14 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .X import X
 from . import observations as o
-from .decoder import FIRST, INNER, LAST
+from .decoder import ANY, FIRST, INNER, LAST
 from .lookup import sum_rows
 from .smoothing import adapt, blend, normalize, tether
-from .weights import Weights
-
-ANY = 3  # a role beside FIRST, INNER and LAST: any word of the span
 
 Tables = dict[str, np.ndarray]
 
@@ -43,6 +39,9 @@ TABLES = {
     "end_gap": Table((o.N_SORTS, 2, o.N_GAPS), {LAST: (o.SORT, o.IS_LAST, o.NEXT_GAP)}),
     "position": Table((2, o.N_POSITIONS), {ANY: (o.HALF, o.POSITION)}),
 }
+
+# How many sightings each prior is worth.
+_KB_PRIOR, _CASE_PRIOR, _END_PRIOR = 2, 1.2, 5
 
 # What is usual in any list, where the KB can't tell.
 _KINDS = np.array([48, 7, 5, 1, 10, 10, 6, 8, 3, 2]) / 100
@@ -89,7 +88,9 @@ def count_style(seen: np.ndarray, roles: np.ndarray) -> Tables:
     counts = {}
     for name, (shape, indices) in TABLES.items():
         rows = (np.ravel_multi_index(seen.T[list(at)], shape) for at in indices.values())
-        sums = (sum_rows(at, roles[role], prod(shape)) for role, at in zip(indices, rows, strict=True))
+        sums = (
+            sum_rows(at, roles[role], prod(shape)) for role, at in zip(indices, rows, strict=True)
+        )
         counts[name] = np.reshape(sum(sums), (*shape, -1))
     return counts
 
@@ -99,8 +100,8 @@ def style_of_kb(counts: Tables) -> Tables:
 
     def own_and_pooled(name: str, kept: int = 0) -> tuple[np.ndarray, np.ndarray]:
         flat = normalize(np.ones((counts[name].shape[-2], 1)))
-        pooled = adapt(flat, counts[name].sum(-1, keepdims=True), X.backoff, kept)
-        return adapt(pooled, counts[name], X.backoff, kept), pooled
+        pooled = adapt(flat, counts[name].sum(-1, keepdims=True), _KB_PRIOR, kept)
+        return adapt(pooled, counts[name], _KB_PRIOR, kept), pooled
 
     kind, pooled = own_and_pooled("kind")
     pooled = blend(pooled, _KINDS[:, None], 0.5)
@@ -108,10 +109,10 @@ def style_of_kb(counts: Tables) -> Tables:
     # Initials for names, or longer numbers, surprise less than digits for letters.
     is_number = np.arange(o.N_KINDS) >= o.VULGAR_FRACTION
     siblings = normalize((is_number[:, None] == is_number) * pooled)
-    kind = blend(blend(kind, siblings @ kind, X.sibling), pooled, X.floor)
+    kind = blend(blend(kind, siblings @ kind, 0.3), pooled, 0.02)
 
     case, pooled = own_and_pooled("case", kept=1)
-    case = blend(case, blend(pooled, _CASES[:, :, None], 0.5), X.case_floor)
+    case = blend(case, blend(pooled, _CASES[:, :, None], 0.5), 0.5)
 
     affix, pooled = own_and_pooled("affix")
     affix[..., -1:] = blend(pooled, 1 / o.N_AFFIXES, 0.3)
@@ -119,23 +120,22 @@ def style_of_kb(counts: Tables) -> Tables:
     # The KB has no bonds, so its blanks are shared out.
     gaps = counts["inner_gap"].copy()
     gaps[:, o.BLANK :] = gaps[:, o.BLANK, None] * normalize(_GAPS_WITHIN[o.BLANK :])
-    gaps = blend(adapt(_GAPS_WITHIN, gaps, X.backoff), _GAPS_WITHIN, X.sep_floor)
-    return {"kind": kind, "case": case, "affix": blend(affix, pooled, X.floor), "inner_gap": gaps}
+    gaps = blend(adapt(_GAPS_WITHIN, gaps, _KB_PRIOR), _GAPS_WITHIN, 0.2)
+    return {"kind": kind, "case": case, "affix": blend(affix, pooled, 0.02), "inner_gap": gaps}
 
 
-def style_of_list(prior: Tables, counts: Tables, weights: Weights) -> Tables:
+def style_of_list(prior: Tables, counts: Tables, drift: float) -> Tables:
     """Probabilities for all tables but the position's."""
-    strengths = {"kind": X.kind_kb, "affix": X.kind_kb, "inner_gap": X.sep_kb}
     style = {
-        name: tether(adapt(prior[name], counts[name], strength), prior[name], weights.drift)
-        for name, strength in strengths.items()
+        name: tether(adapt(prior[name], counts[name], strength), prior[name], drift)
+        for name, strength in (("kind", 25), ("affix", 25), ("inner_gap", 10))
     }
     # Case and separators are the list's own, so here a field is tied to the other fields instead.
     pooled = counts["case"].sum(-1, keepdims=True)
-    usual = adapt(prior["case"].mean(-1, keepdims=True), pooled, X.case_kb, kept=1)
-    style["case"] = blend(adapt(prior["case"], counts["case"], X.case_kb, 1), usual, X.case_mix)
-    usual = adapt(_GAPS_BETWEEN, counts["end_gap"].sum(-1, keepdims=True), X.bsep_prior, kept=1)
-    style["end_gap"] = blend(adapt(usual, counts["end_gap"], X.bsep_prior, 1), usual, X.bsep_mix)
+    usual = adapt(prior["case"].mean(-1, keepdims=True), pooled, _CASE_PRIOR, kept=1)
+    style["case"] = blend(adapt(prior["case"], counts["case"], _CASE_PRIOR, 1), usual, 0.1)
+    usual = adapt(_GAPS_BETWEEN, counts["end_gap"].sum(-1, keepdims=True), _END_PRIOR, kept=1)
+    style["end_gap"] = blend(adapt(usual, counts["end_gap"], _END_PRIOR, 1), usual, 0.25)
     return style
 
 
