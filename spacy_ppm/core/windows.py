@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-WINDOW_LINES = 20_000
+WINDOW_LINES = 25_000
 WINDOW_CHARS = 5_000_000
 BATCH_LINES = 1_000
 BATCH_CHARS = 250_000
