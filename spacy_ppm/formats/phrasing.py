@@ -28,6 +28,7 @@ ROLES = (
     *("edited and translated by", "translated by"),
 )
 _NAME_STYLES = ("{i} {last}", "{last}, {i}", "{last} {letters}", "{last}, {given}")
+LISTED = 0.3  # the share of records with several values from which a field is a list
 _JOINS = (" and ", ", and ", " & ", ", ")
 _REWRITTEN = 50_000  # values a field: any more stay as they are
 
@@ -47,7 +48,8 @@ def written_values(
         # There are too few editors in a table to tell what a name looks like.
         for other in (fields[other] for other in fields if plain_name(other) == PEOPLE[0]):
             weights |= {v: weights.get(v, 0) + 1 for v in islice(other.values, 5000)}
-    repeats = max(field.repeats, 0.6 * (key in PEOPLE))
+    # A field that only now and then has several values, like a quantity, has them far apart.
+    repeats = max(field.repeats * (field.repeats >= LISTED), 0.6 * (key in PEOPLE))
     items = list(weights.items())
     stride = len(items) // _REWRITTEN + 1
     values: dict[str, float] = defaultdict(float)

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ..formats import Rule
-from ..formats.phrasing import PEOPLE, ROLES, WHOLES, plain_name
+from ..formats.phrasing import LISTED, PEOPLE, ROLES, WHOLES, plain_name
 from ..kb import Field
 from .edges import ABBREVIATION, CLIPPED, HAS_NAMES, LEADING, TRAILING
 from .values import ITEM_SEPARATORS, ITEMS, NAMES, PREPOSITIONS, SINGLE, Style
@@ -33,7 +33,7 @@ def learn_style(name: str, field: Field, values: Sequence[str], rules: Sequence[
     if name in PEOPLE or (field.repeats >= 0.02 and _share(values, _is_name) > 0.8):
         kind = NAMES
     else:
-        kind = ITEMS if field.repeats >= 0.3 else SINGLE
+        kind = ITEMS if field.repeats >= LISTED else SINGLE
     cues = [cue.lower() for rule in rules for cue in rule.cues if cue.strip(". ")]
     if kind == NAMES:
         cues += ROLES

@@ -13,16 +13,22 @@ from .decoder import CLOSES, END, FIELD, NEXT, Grammar, Lattice
 from .observations import CLOSING, GAP, LINE_BREAKS, OPENING, POSITION, is_tight
 from .smoothing import blend, normalize
 
-_NUMBERED = 12.0  # nats for a break before a list number, and against one after it
+_NUMBERED = 12.0  # nats for a break before a list number, and against one between two
 _UNLIKELY = 6.0  # against one in brackets, or with no space
 _UNANCHORED = 5.0  # against one that is not at the anchor
 _LONGEST_ASIDE = 30  # words
+_LONGEST_RECORD = 300
+_AT_LINE_BREAKS = 6.0  # for an anchor whose cuts fall there, and again at blank lines
 _WHOLENESS = 2.5  # what one flaw in every record counts, against the nats from the texts' ends
 
 
 class Anchor(NamedTuple):
     field: int
     closes: bool  # records end after it, rather than start with it
+
+
+# For texts in which no field marks the records, since each has a line or a paragraph to itself.
+_BY_LINE_BREAKS = {Anchor(-2, False): 2, Anchor(-1, False): 1}
 
 
 def break_odds(words: Words, seen: np.ndarray, numbering: np.ndarray) -> np.ndarray:
@@ -35,47 +41,65 @@ def break_odds(words: Words, seen: np.ndarray, numbering: np.ndarray) -> np.ndar
     in_aside = np.r_[False, is_aside, False][np.cumsum(is_bracket)] & ~is_bracket
     odds = -_UNLIKELY * (is_tight(gaps) | in_aside)
     numbers = np.searchsorted(words.starts, numbering[:, 0])
-    odds[numbers[numbers + 1 < len(odds)] + 1] = -_NUMBERED
+    for number, size in zip(numbers, np.diff(numbers, append=len(odds)), strict=True):
+        odds[number : number + size if size < _LONGEST_RECORD else number + 2] = -_NUMBERED
     odds[numbers] = _NUMBERED
     return odds
 
 
-def find_anchor(chances: np.ndarray, seen: np.ndarray, odds: np.ndarray) -> Anchor | None:
+def find_anchor(
+    chances: np.ndarray, seen: np.ndarray, odds: np.ndarray, fill: np.ndarray
+) -> Anchor | None:
     """`chances[word, field]` ends with "no field", whose words are passed over."""
     n_fields = chances.shape[1] - 1
     firsts = seen[:, POSITION] == 0
     text_ends = chances[firsts, :-1], chances[np.roll(firsts, -1), :-1]
     likeliest = chances.argmax(1)
     at = np.flatnonzero(likeliest < n_fields)
-    opens = np.diff(np.cumsum(firsts)[at], prepend=0) > 0
-    changes = opens | (np.diff(likeliest[at], prepend=-1) != 0)
-    at, opens = at[changes], opens[changes]
     if not len(at):
         return None
-    labels, line_breaks = likeliest[at], seen[at, LINE_BREAKS] > 0
-    counts = np.bincount(labels, minlength=n_fields)
-    wrapping = (line_breaks.sum() + 1) / (len(at) + 2)
-    by_line_break = np.where(line_breaks, np.log(0.9 / wrapping), np.log(0.1 / (1 - wrapping)))
+    labels, line_breaks = likeliest[at], seen[at, LINE_BREAKS]
+    opens = np.diff(np.cumsum(firsts)[at], prepend=0) > 0
+    changes = opens | (np.diff(labels, prepend=-1) != 0)
+    counts = np.bincount(labels[changes], minlength=n_fields)
+
+    def cuts_of(anchor: Anchor) -> np.ndarray:
+        is_anchor = np.roll(labels == anchor.field, anchor.closes)
+        return is_anchor & changes & ~opens & (odds[at] >= 0)
+
+    def flaws(cuts: np.ndarray, usual: np.ndarray | None = None) -> float:
+        """Per record: fields that it repeats, and fields that it lacks though most have them."""
+        records = np.cumsum(cuts | opens) - 1
+        cells = (records * n_fields + labels)[cuts | changes]
+        table = np.bincount(cells, minlength=(records[-1] + 1) * n_fields).reshape(-1, n_fields)
+        usual = (table > 0).mean(0) if usual is None else usual
+        missing = (table == 0).sum(0) @ -np.log(1 - np.minimum(usual, 0.9))
+        return (2 * np.maximum(table - 1, 0).sum() + missing) / len(table)
 
     def fit(anchor: Anchor) -> float:
-        cuts = np.roll(labels == anchor.field, anchor.closes) & ~opens & (odds[at] >= 0)
+        cuts = cuts_of(anchor)
         # Line breaks speak only if they fall at nearly every cut. Wrapping puts them anywhere.
-        score = max(by_line_break @ cuts, 0)
+        score = _AT_LINE_BREAKS * sum(_mostly(line_breaks[cuts] >= n) for n in (1, 2))
         for side, ends in enumerate(text_ends):
             edges = np.bincount(labels[np.roll(cuts, -side)], minlength=n_fields)
             usual = blend(edges / max(edges.sum(), 1), normalize(counts, 0), 0.05)
             score += np.log(ends @ usual + 1e-3).sum()
         # All else being equal, a table's first column opens its records.
         score += (labels[cuts] == 0).sum() / max(cuts.sum(), 1)
-        records = np.cumsum(cuts | opens) - 1
-        table = np.bincount(records * n_fields + labels, minlength=(records[-1] + 1) * n_fields)
-        table = table.reshape(-1, n_fields)
-        repeated = np.maximum(table - 1, 0).sum()
-        missing = (table == 0).sum(0) @ -np.log(1 - np.minimum((table > 0).mean(0), 0.9))
-        return score - _WHOLENESS * (2 * repeated + missing) / len(table)
+        return score - _WHOLENESS * flaws(cuts)
 
     common = np.flatnonzero(counts >= 0.3 * counts.max()).tolist()
-    return max((Anchor(field, closes) for field in common for closes in (False, True)), key=fit)
+    best = max((Anchor(field, closes) for field in common for closes in (False, True)), key=fit)
+    cuts = cuts_of(best)
+    for anchor, least in _BY_LINE_BREAKS.items():
+        is_whole = flaws(line_breaks >= least, fill) < flaws(cuts, fill) + 1
+        if is_whole and _mostly(line_breaks[cuts] >= least):
+            return anchor
+    return best
+
+
+def _mostly(flags: np.ndarray) -> bool:
+    return bool(flags.sum() > 0.7 * len(flags))
 
 
 def cut_at_anchor(lattice: Lattice, anchor: Anchor, seen: np.ndarray, odds: np.ndarray) -> Lattice:
@@ -83,6 +107,8 @@ def cut_at_anchor(lattice: Lattice, anchor: Anchor, seen: np.ndarray, odds: np.n
 
     Where numbering has decided, the decoder's stand.
     """
+    if anchor in _BY_LINE_BREAKS:
+        return lattice
     arcs, chances = lattice
     at = np.minimum(arcs[:, END], len(seen) - 1)
     is_open = (arcs[:, END] < len(seen)) & (seen[at, POSITION] > 0) & (abs(odds[at]) < _NUMBERED)
@@ -94,9 +120,12 @@ def cut_at_anchor(lattice: Lattice, anchor: Anchor, seen: np.ndarray, odds: np.n
     return Lattice(np.vstack([moved[kept], arcs]), np.append(0.9 * chances[kept], 0.1 * chances))
 
 
-def favour_anchor(grammar: Grammar, anchor: Anchor) -> None:
+def favour_anchor(grammar: Grammar, breaks: np.ndarray, anchor: Anchor) -> None:
+    """`breaks` scores a record break by its line breaks."""
     others = _UNANCHORED * (np.arange(len(grammar.reuse) - 1) != anchor.field)
-    if anchor.closes:
+    if anchor in _BY_LINE_BREAKS:
+        breaks += np.where(np.arange(3) >= _BY_LINE_BREAKS[anchor], _UNANCHORED, -_UNANCHORED)
+    elif anchor.closes:
         grammar.steps[:-1, :-2, -1] -= others
     else:
         grammar.steps[:, -1, :-2] -= others

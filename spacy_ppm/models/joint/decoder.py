@@ -79,11 +79,8 @@ def _decode(
 
     # The states that one text opens. The first is its start.
     size = longest * beam + 1
-    field, used, start = (
-        np.empty(size, np.int64),
-        np.empty(size, np.int64),
-        np.empty(size, np.int64),
-    )
+    field, used = np.empty(size, np.int64), np.empty(size, np.int64)
+    start = np.empty(size, np.int64)
     chance = np.empty(size, np.float64)
     # Links between states: the share of the later one's weight that comes from the earlier one.
     size *= _LINKS
@@ -139,38 +136,24 @@ def _decode(
                             move_weight[n_moves] = score
                             n_moves += 1
 
-            # Sum the moves that open the same state.
-            n_new = 0
-            for move in range(n_moves):
-                move_to[move] = -1
-                if move_weight[move] > best - margin:
-                    new = 0
-                    while new < n_new and (
-                        move_field[new_move[new]] != move_field[move]
-                        or move_used[new_move[new]] != move_used[move]
-                    ):
-                        new += 1
-                    if new == n_new:
-                        new_move[new], new_state[new], new_weight[new] = move, -1, 0.0
-                        n_new += 1
-                    move_to[move], move_weight[move] = new, math.exp(move_weight[move] - best)
-                    new_weight[new] += move_weight[move]
+            n_new = _sum_moves(
+                n_moves,
+                move_field,
+                move_used,
+                move_weight,
+                best,
+                margin,
+                move_to,
+                new_move,
+                new_weight,
+            )
             for new in range(n_new):
                 live[n_live], live_score[n_live] = ~new, best + math.log(new_weight[new])
+                new_state[new] = -1
                 n_live += 1
+            n_live = _keep_best(n_live, live, live_score, beam, best - margin)
 
-            # Keep the best, in order.
-            n_kept = 0
-            for i in range(n_live):
-                state, score = live[i], live_score[i]
-                if score >= best - margin and (n_kept < beam or score > live_score[beam - 1]):
-                    n_kept = min(n_kept + 1, beam)
-                    at = n_kept - 1
-                    while at and live_score[at - 1] < score:
-                        live[at], live_score[at] = live[at - 1], live_score[at - 1]
-                        at -= 1
-                    live[at], live_score[at] = state, score
-            n_live = n_kept
+            # Only the new states that stay in the beam are written down, with their links.
             for i in range(n_live):
                 if live[i] < 0:
                     new = ~live[i]
@@ -200,6 +183,52 @@ def _decode(
                 chances[n_arcs] = passed
                 n_arcs += 1
     return n_arcs
+
+
+@jit
+def _sum_moves(
+    count: int,
+    fields: np.ndarray,
+    used: np.ndarray,
+    weights: np.ndarray,
+    best: float,
+    margin: float,
+    groups: np.ndarray,
+    firsts: np.ndarray,
+    sums: np.ndarray,
+) -> int:
+    """Group the moves that open the same state. Their scores become weights, against the best."""
+    n_groups = 0
+    for move in range(count):
+        groups[move] = -1
+        if weights[move] > best - margin:
+            group = 0
+            while group < n_groups and (
+                fields[firsts[group]] != fields[move] or used[firsts[group]] != used[move]
+            ):
+                group += 1
+            if group == n_groups:
+                firsts[group], sums[group] = move, 0.0
+                n_groups += 1
+            groups[move], weights[move] = group, math.exp(weights[move] - best)
+            sums[group] += weights[move]
+    return n_groups
+
+
+@jit
+def _keep_best(count: int, states: np.ndarray, scores: np.ndarray, beam: int, least: float) -> int:
+    """An insertion sort, in place, that keeps the first `beam`."""
+    kept = 0
+    for i in range(count):
+        state, score = states[i], scores[i]
+        if score >= least and (kept < beam or score > scores[beam - 1]):
+            kept = min(kept + 1, beam)
+            at = kept - 1
+            while at and scores[at - 1] < score:
+                states[at], scores[at] = states[at - 1], scores[at - 1]
+                at -= 1
+            states[at], scores[at] = state, score
+    return kept
 
 
 def marginals(lattice: Lattice, n_words: int, n_fields: int) -> np.ndarray:

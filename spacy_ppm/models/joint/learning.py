@@ -36,7 +36,7 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
     if not len(whole.seen):
         return layout.with_words(lessons.words)
     part = whole if split else model.read(_sample(sample, 1 / 3), bond_set, split)
-    keys, vocabulary = whole.words.keys, None
+    keys, fill, vocabulary = whole.words.keys, model.prior["fill"][:-1], None
     for done in range(weights.rounds):
         is_early = done < min(_EARLY_ROUNDS, weights.rounds - 1)
         reading = part if is_early else whole
@@ -48,7 +48,7 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         _, own, lattice = decoding
         roles = model.roles(lattice, len(own))
 
-        anchor = find_anchor(roles[ANY], reading.seen, reading.odds) if split else None
+        anchor = find_anchor(roles[ANY], reading.seen, reading.odds, fill) if split else None
         if anchor:
             lattice = cut_at_anchor(lattice, anchor, reading.seen, reading.odds)
         if not is_early:
@@ -59,12 +59,12 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         words = lessons.words + private
         layout = fit_layout(model.prior, counts, words, bond_set, weights, settings)
         if anchor:
-            favour_anchor(layout.grammar, anchor)
+            favour_anchor(layout.grammar, layout.breaks, anchor)
 
     assert vocabulary is not None
     no_doubt = layout.judge._replace(telltales=np.zeros(roles.shape[2]))
     spans, supported = choose(whole.words, decoding, no_doubt)
-    telltales = fit_telltales(spans, supported, model.prior["fill"][:-1])
+    telltales = fit_telltales(spans, supported, fill)
     record_starts = spans.starts + np.repeat(whole.words.text_starts[:-1], np.diff(spans.offsets))
     records = np.searchsorted(record_starts[spans.opens_record], whole.words.starts, "right")
     shared = shared_words(keys, records)

@@ -102,11 +102,10 @@ class Model:
         rest, links = len(self.labels), find_links(text)
         if len(links):
             # A link stays out of every field but one whose rule matches it.
-            hints += [
-                Hint(links[np.isin(links[:, 1], hint.found[:, 1])], hint.field, self.weights.stray)
-                for hint in hints
-            ]
-        hints += Hint(links, rest, self.weights.stray), Hint(numbering, rest, self.weights.stray)
+            for found, field, _ in hints.copy():
+                claimed = links[np.isin(links[:, 1], found[:, 1])]
+                hints.append(Hint(claimed, field, 2 * self.weights.link))
+        hints += Hint(links, rest, self.weights.link), Hint(numbering, rest, self.weights.numbering)
         seen = observe(words, bonds)
         odds = break_odds(words, seen, numbering) if split else _NO_BREAKS
         hints = [hint for hint in hints if len(hint.found)]

@@ -92,6 +92,8 @@ def _observe(
             if gap == BLANK and first < t < stop:
                 is_bond = find(bond_keys, bond_buckets, pair_key(keys[t - 1], keys[t])) >= 0
                 gap = BOND if is_bond else BLANK
+            if gap == EMPTY and first < t < stop and shapes[t - 1] == shapes[t] == NUMBER:
+                gap = DOT  # 1½ is one number, as 1.5 is
             if t > first:
                 seen[t - 1, NEXT_GAP], seen[t - 1, IS_LAST] = gap, t == stop
             if t == stop:

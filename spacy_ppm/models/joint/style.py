@@ -57,11 +57,11 @@ _GAPS_WITHIN, _GAPS_BETWEEN = normalize(
             (10, 30),  # COLON
             (40, 280),  # COMMA
             (40, 120),  # STOP
-            (20, 10),  # SLASH
+            (20, 25),  # SLASH
             (60, 5),  # HYPHEN
             (20, 3),  # DOT
             (20, 2),  # GLUE
-            (27, 10),  # EMPTY
+            (27, 40),  # EMPTY
             (640, 335),  # BLANK
             (100, 15),  # BOND
         ]

@@ -30,7 +30,8 @@ class Weights:
 
     # Scores in nats.
     rule: float = 1.5  # for each word that a field's rule matches
-    stray: float = 6.0  # for no field, on each word of a link or a list number
+    link: float = 20.0  # for no field, on each word of a link
+    numbering: float = 6.0  # likewise for a list number
     rest: float = -2.6  # for opening a run of words in no field
     rest_word: float = -0.2
 

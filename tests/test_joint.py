@@ -1,0 +1,234 @@
+"""What the default method must get right, on lists made from the starters' values."""
+
+import json
+import random
+import textwrap
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+import spacy_ppm
+from spacy_ppm.formats.strays import find_links, find_numbering
+from spacy_ppm.models.joint.positions import fit_positions
+from spacy_ppm.models.method import Settings
+from spacy_ppm.words import join
+
+ADDRESS = "{recipient}, {number} {street}, {city}, {state} {zip}"
+BACKWARDS = "{zip} {city} / {street} {number} / {recipient}"
+REFERENCE = "{author}. {title}. {journal}, {date}."
+
+
+def table(starter, names, size, seed):
+    text = (files("spacy_ppm") / "starters" / f"{starter}.json").read_text(encoding="utf-8")
+    fields, rng = json.loads(text)["fields"], random.Random(seed)
+    return [{name: rng.choice(fields[name]["values"]) for name in names} for _ in range(size)]
+
+
+def people(size, seed=1):
+    return table("addresses", ["recipient", "number", "street", "city", "state", "zip"], size, seed)
+
+
+def papers(size, seed=1):
+    return table("citations", ["author", "title", "journal", "date"], size, seed)
+
+
+def write(rows, style):
+    return [style.format(**row) for row in rows]
+
+
+def letters(text):
+    return "".join(filter(str.isalnum, "".join(text)))
+
+
+def share_right(records, rows, style):
+    """The share of values that come out whole, punctuation aside."""
+    return np.mean(
+        [
+            letters(record["fields"].get(name, "")) == letters(value)
+            for record, row in zip(records, rows, strict=True)
+            for name, value in row.items()
+            if f"{{{name}}}" in style
+        ]
+    )
+
+
+def extract(lines, kb, **settings):
+    return list(spacy_ppm.extract(lines, spacy_ppm.from_kb(kb, **settings)))
+
+
+@pytest.fixture(scope="module")
+def kb():
+    return people(300, seed=0)
+
+
+def test_learning_the_list_beats_the_kb_alone():
+    rows, nlp = people(200), spacy_ppm.from_kb(people(30, seed=0))
+    style = "{recipient} {number} {street} {city} {state} {zip}"
+    alone = share_right([nlp(line)._.ppm_record for line in write(rows, style)], rows, style)
+    learned = share_right(spacy_ppm.extract(write(rows, style), nlp), rows, style)
+    assert learned > max(alone + 0.03, 0.85)
+
+
+def test_an_unknown_value_in_its_place_is_found(kb):
+    rows = people(60)
+    rows[7]["city"] = "Qwyllaby Marsh"
+    assert extract(write(rows, ADDRESS), kb)[7]["fields"]["city"] == "Qwyllaby Marsh"
+
+
+def test_a_field_whose_values_are_all_new_is_found(kb):
+    towns = ["Ost Varnau", "Brezlin", "Kolmhaven", "Ulvertz", "Dravik Point", "Yssel"]
+    rows = [row | {"city": towns[i % 6]} for i, row in enumerate(people(90))]
+    found = [record["fields"].get("city") for record in extract(write(rows, ADDRESS), kb)]
+    assert np.mean([city == row["city"] for city, row in zip(found, rows, strict=True)]) > 0.95
+
+
+@pytest.mark.parametrize(
+    "stray", ["Customers", "Please tell the office if any of these have moved since last year."]
+)
+def test_a_heading_or_prose_stays_unlabelled(kb, stray):
+    record = extract([stray, *write(people(80), ADDRESS)], kb)[0]
+    assert record["fields"] == {}
+    assert letters(record["rest"]) == letters(stray)
+    assert record["confidence"] < 0.5
+
+
+@pytest.mark.parametrize("mark", ["[{}] ", "{}. ", "({}) "])
+def test_list_numbers_go_to_the_rest(mark):
+    lines = [mark.format(i) + line for i, line in enumerate(write(papers(30), REFERENCE), 1)]
+    rests = [letters(record["rest"]) for record in extract(lines, "citations")]
+    assert rests == [str(i) for i in range(1, 31)]
+
+
+def test_a_link_goes_to_the_rest_unless_a_field_claims_it():
+    link = "https://example.org/papers/2019/12-19.pdf"
+    lines = [f"{line} {link}" for line in write(papers(20), REFERENCE)]
+    assert {record["rest"] for record in extract(lines, "citations")} == {link}
+    claimed = extract(lines, "citations", formats={"link": "url"})
+    assert {record["fields"]["link"] for record in claimed} == {link}
+
+
+def test_a_kind_of_value_that_the_kb_lacks_goes_to_the_rest(kb):
+    rng = random.Random(0)
+    prices = [f"${rng.randrange(20, 99)} per night" for _ in range(150)]
+    lines = [f"{a} - {b}" for a, b in zip(write(people(150), ADDRESS), prices, strict=True)]
+    rests = [record["rest"] for record in extract(lines, kb)]
+    assert np.mean([letters(a) == letters(b) for a, b in zip(rests, prices, strict=True)]) > 0.95
+
+
+@pytest.mark.parametrize("size", [40, 1500])
+def test_a_connecting_word_goes_to_the_rest(kb, size):
+    rows, style = people(size), "{recipient} of {city}, {state}"
+    records = extract(
+        write(rows, style), [{k: r[k] for k in ("recipient", "city", "state")} for r in kb]
+    )
+    assert np.mean([record["rest"] == "of" for record in records]) > 0.85
+
+
+def test_a_repeated_field_is_found_twice():
+    foods = [row["name"] for row in table("ingredients", ["name"], 80, 1)]
+    lines = [f"{25 * (i % 9 + 1)}g/{i % 9 + 1}oz {food}" for i, food in enumerate(foods)]
+    labels = [
+        [span.label_ for span in doc.spans["ppm"]][:4]
+        for doc in spacy_ppm.from_kb("ingredients").pipe(lines)
+    ]
+    assert np.mean([four == ["qty", "unit", "qty", "unit"] for four in labels]) > 0.9
+
+
+def test_two_styles_in_one_list_cost_little(kb):
+    first, second = people(150), people(150, seed=2)
+    halves = write(first, ADDRESS), write(second, BACKWARDS)
+
+    def score(records):
+        return (
+            share_right(records[:150], first, ADDRESS)
+            + share_right(records[150:], second, BACKWARDS)
+        ) / 2
+
+    apart = score(extract(halves[0], kb) + extract(halves[1], kb))
+    assert score(extract(halves[0] + halves[1], kb)) > max(apart - 0.03, 0.9)
+
+
+@pytest.mark.parametrize("recase", [str.upper, str.lower])
+def test_the_case_of_the_kb_does_not_matter(kb, recase):
+    rows = people(100)
+    recased = [{name: recase(value) for name, value in row.items()} for row in kb]
+    assert share_right(extract(write(rows, ADDRESS), recased), rows, ADDRESS) > 0.97
+
+
+def test_names_may_be_in_another_order_than_the_kbs():
+    library = papers(200, seed=0)
+    for row, given in zip(library, ["Ilse", "Tomas", "Priya", "Kofi"] * 50, strict=True):
+        row["author"] = f"{given} {max(row['author'].replace(',', '').split(), key=len)}"
+    rows = [row | {"author": "Varnhagen, I. R., Okonedo, T"} for row in papers(1)]
+    (record,) = extract(write(rows, REFERENCE), library)
+    assert letters(record["fields"]["author"]) == "VarnhagenIROkonedoT"
+
+
+def test_wrong_spans_score_lower_than_right_ones():
+    rows, style = people(400), "{recipient} {number} {street} {city} {state} {zip}"
+    docs = spacy_ppm.from_kb(people(15, seed=0)).pipe(write(rows, style))
+    scores = {True: [], False: []}
+    for doc, row in zip(docs, rows, strict=True):
+        for span, score in zip(doc.spans["ppm"], doc.spans["ppm"].attrs["scores"], strict=True):
+            scores[letters(span.text) == letters(row[span.label_])].append(score)
+    assert np.mean(np.subtract.outer(scores[True], scores[False]) > 0) > 0.75
+
+
+def test_sigma_is_small_for_fixed_places_and_larger_for_loose_ones():
+    def chosen(spread):
+        rng, counts = np.random.default_rng(0), np.zeros((2, 40, 4))
+        for line in range(30):
+            for field in range(4):
+                counts[line % 2, int(np.clip(rng.normal(8 + 6 * field, spread), 0, 39)), field] += 1
+        return fit_positions(counts, Settings())[0]
+
+    assert chosen(0) < chosen(5)
+    assert fit_positions(np.ones((2, 40, 4)), Settings(sigma=2.5))[0] == 2.5
+
+
+def split(text, kb):
+    return [record["text"] for record in extract([text], kb, pipe="ppm_splitter")]
+
+
+def share_found(found, lines):
+    return len({*map(letters, found)} & {*map(letters, lines)}) / max(len(found), len(lines))
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_records_start_where_the_text_does_whatever_the_kbs_column_order(kb, seed):
+    lines = write(people(80, seed), "{city} {state} {recipient} {number} {street}")
+    names = random.Random(seed).sample(["recipient", "number", "street", "city", "state"], 5)
+    assert share_found(split(" ".join(lines), [{k: r[k] for k in names} for r in kb]), lines) > 0.8
+
+
+def test_a_paste_from_a_pdf_is_split():
+    lines = write(papers(60), REFERENCE)
+    text = textwrap.fill(" ".join(lines), 80).replace("tion ", "-\ntion ", 12).replace("fi", "ﬁ")
+    found = [record.replace("ﬁ", "fi") for record in split(text, "citations")]
+    assert share_found(found, lines) > 0.9
+
+
+@pytest.mark.parametrize("mark", ["[{}] ", "{}. "])
+def test_numbering_tells_where_records_start(mark):
+    styles = [REFERENCE, "{title}, {date}, {author}."]
+    lines = [mark.format(i) + styles[i % 3 == 0].format(**r) for i, r in enumerate(papers(45), 1)]
+    assert share_found(split(" ".join(lines), "citations"), lines) > 0.95
+
+
+def test_line_breaks_tell_where_records_start():
+    rng = random.Random(0)
+    foods = [row["name"] for row in table("ingredients", ["name"], 80, 1)]
+    lines = [rng.choice(["2 cups ", "1 tsp ", "3 ", ""]) + food for food in foods]
+    assert share_found(split("\n".join(lines), "ingredients"), lines) > 0.9
+
+
+def test_strays():
+    def found(text, places):
+        return [text[start:end].strip() for start, end in places]
+
+    text = join(["[3] See www.example.org/a.", "(212) 555-0100 doi:10.5555/x-1", "12. Elm", "12.5"])
+    assert found(text, find_links(text)) == ["www.example.org/a", "doi:10.5555/x-1"]
+    assert found(text, find_numbering(text, running=False)) == ["[3]", "12."]
+    text = "1. Ash, 1998. 2. Elm, vol. 7. 1999. 3. Oak, 2000."
+    assert found(text, find_numbering(text, running=True)) == ["1.", "2.", "3."]
