@@ -3,7 +3,7 @@
 import re
 import sys
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 
 import spacy.tokenizer
 from spacy.language import Language
@@ -17,7 +17,6 @@ TOKENIZER = "spacy_ppm.Tokenizer.v1"
 
 _MARK = "\u0300"
 _TOKEN = re.compile(rf"[A-Za-z][A-Za-z{_MARK}]*|[0-9][0-9{_MARK}]*|\s+|.{_MARK}*")
-_CACHED_CHUNKS = 50_000
 
 
 class _StandIns(dict[int, str]):
@@ -48,9 +47,7 @@ class Tokenizer(DummyTokenizer):
     def __init__(self, vocab: Vocab) -> None:
         self.vocab = vocab
         # spaCy's tokenizer cuts at whitespace and caches each chunk, but can save only a regex.
-        self._tokenize = spacy.tokenizer.Tokenizer(
-            vocab, infix_finditer=_find_tokens, max_cache_size=_CACHED_CHUNKS
-        )
+        self._tokenize = spacy.tokenizer.Tokenizer(vocab, infix_finditer=_find_tokens)
 
     def __reduce__(self) -> tuple[type["Tokenizer"], tuple[Vocab]]:
         return Tokenizer, (self.vocab,)
@@ -62,8 +59,9 @@ class Tokenizer(DummyTokenizer):
         return doc
 
 
-def _find_tokens(chunk: str) -> Iterator[re.Match[str]]:
-    return _TOKEN.finditer(chunk if chunk.isascii() else chunk.translate(_STAND_INS))
+def _find_tokens(chunk: str) -> Iterable[re.Match[str]]:
+    kinds = chunk if chunk.isascii() else chunk.translate(_STAND_INS)
+    return () if kinds.isalpha() or kinds.isdigit() else _TOKEN.finditer(kinds)
 
 
 def text_of(doc: Doc) -> str:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from math import prod
 from typing import Any, TypedDict
 
@@ -60,18 +61,17 @@ def build_records(
     _inspect(codes, KINDS, ROLES, text_starts, *spans[:4], untidy, has_rest)
     offsets, starts, ends, fields, scores = (column.tolist() for column in spans[:5])
     readers = list(map(_readers(styles).get, labels))
-    is_untidy = untidy.tolist()
+    each_span = zip(fields, starts, ends, untidy.tolist(), strict=True)
 
     for text, first, last, rest in zip(
         texts, offsets, offsets[1:], has_rest.tolist(), strict=False
     ):
         values: dict[str, Any] = {}
-        for i in range(first, last):
-            field = fields[i]
+        for field, start, end, is_untidy in islice(each_span, last - first):
             if field == NO_FIELD:
                 continue
-            value: Any = text[starts[i] : ends[i]]
-            if is_untidy[i]:
+            value: Any = text[start:end]
+            if is_untidy:
                 value = unwrap(value) or value
             if read := readers[field]:
                 value = read(value)

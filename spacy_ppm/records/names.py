@@ -27,7 +27,10 @@ def split_names(text: str) -> list[str]:
     whole = "," not in text and ";" not in text and ". " not in text[4:]
     names = []
     for group in [text] if whole and _ORGANISATION.search(text) else _BETWEEN.split(text):
-        names += _split_at_commas(group)
+        if "," in group:
+            names += _split_at_commas(group)
+        elif name := group.strip():
+            names.append(name)
     if names and len(names[-1]) < 100 and (pair := _WEAK_AND.fullmatch(names[-1])):
         names[-1:] = pair.groups()
     return [*names, others[1]] if others else names
@@ -43,7 +46,7 @@ def _split_at_commas(group: str) -> list[str]:
             continue
         if part in _SUFFIXES and names:
             names[-1] += "," + written.rstrip()
-        elif surname and _gives_names(surname, part):
+        elif surname and (" " not in surname or _gives_names(surname, part)):
             names[-1] += "," + written.rstrip()
             surname = ""
         else:
@@ -53,9 +56,10 @@ def _split_at_commas(group: str) -> list[str]:
 
 
 def _gives_names(surname: str, part: str) -> bool:
-    words = surname.split()
-    if len(words) == 1 or (len(part) <= 3 and part.isupper()) or _INITIALS.fullmatch(part):
+    """After a surname of several words, which may be a whole name."""
+    if (len(part) <= 3 and part.isupper()) or _INITIALS.fullmatch(part):
         return True
+    words = surname.split()
     if len(words[-1]) <= 3 and words[-1].isupper() and words[-1] not in _SUFFIXES:
         return False  # "Lee MJ" is complete
     return words[0].lower() in _PARTICLES or (" " not in part and "." not in part)
