@@ -19,7 +19,7 @@ from spacy_ppm.models.joint.decoder import (
     decode,
     marginals,
 )
-from spacy_ppm.models.joint.observations import GAP, N_COLUMNS
+from spacy_ppm.models.joint.observations import GAP, GROUP, N_COLUMNS, NUMERAL
 
 GAPS, LONGEST = 3, 2
 NO_BREAKS = np.zeros(0, np.float32)
@@ -33,8 +33,10 @@ def random_case(seed, n_words, n_fields):
 
     seen = np.zeros((n_words, N_COLUMNS), np.uint8)
     seen[:, GAP] = rng.integers(GAPS, size=n_words)
+    seen[:, GROUP] = rng.choice([0, NUMERAL], n_words)
     grammar = Grammar(
         normal(GAPS + 1, n_fields + 1, n_fields + 1),
+        normal(n_fields),
         normal(n_fields),
         normal(n_fields),
         normal(n_fields, LONGEST + 1, 2),
@@ -67,6 +69,7 @@ def path_score(path, scores, seen, breaks, grammar):
         total += scores[start, FIRST, field] + scores[start + 1 : end, INNER, field].sum()
         total += scores[end - 1, LAST, field] + grammar.lengths[field, min(end - start, LONGEST), 1]
         total += sum(grammar.lengths[field, min(n, LONGEST), 0] for n in range(1, end - start))
+        total += grammar.no_number[field] * (NUMERAL not in seen[start:end, GROUP])
         before, used = field, used | {field} - {edge - 1}
     return total + close(GAPS)
 

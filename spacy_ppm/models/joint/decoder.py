@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...jit import jit
-from .observations import GAP
+from .observations import GAP, GROUP, NUMERAL
 
 # A word's scores, for each field: as a span's first word, as a later one, and for ending it.
 # Counts have one more role, for any word of a span.
@@ -29,6 +29,7 @@ class Grammar(NamedTuple):
     steps: np.ndarray  # [gap, field, next field]. The last gap is a text's start or end.
     reuse: np.ndarray  # [field]: added to a step into a field that the record has used
     due: np.ndarray  # [field]: in running text, added at the end of a record that has used it
+    no_number: np.ndarray  # [field]: added to a span that has no number
     lengths: np.ndarray  # [field, words so far, (go on, end)]
 
 
@@ -65,6 +66,7 @@ def _decode(
     steps: np.ndarray,
     reuse: np.ndarray,
     due: np.ndarray,
+    no_number: np.ndarray,
     lengths: np.ndarray,
     beam: int,
     margin: float,
@@ -98,10 +100,12 @@ def _decode(
     for text in range(len(offsets) - 1):
         first, stop = offsets[text], offsets[text + 1]
         field[0], used[0], start[0], live[0], live_score[0] = edge, 0, first, 0, 0.0
-        n_states, n_links, n_live = 1, 0, 1
+        n_states, n_links, n_live, last_number = 1, 0, 1, -1
         for t in range(first, stop + (stop > first)):
             # Each open span takes in word t, or ends so that another can open with it.
             best, n_moves = -np.inf, 0
+            if t > first and seen[t - 1, GROUP] == NUMERAL:
+                last_number = t - 1
             for i in range(n_live):
                 state, ended = live[i], live_score[i]
                 f = field[state]
@@ -112,6 +116,7 @@ def _decode(
                         live_score[i] = ended + scores[t, INNER, f] + lengths[f, length, 0]
                         best = max(best, live_score[i])
                     ended += scores[t - 1, LAST, f] + lengths[f, length, 1]
+                    ended += no_number[f] * (last_number < start[state])
                 closing = 0.0
                 for g in range(edge * (len(breaks) > 0)):
                     closing += due[g] * (used[state] >> g & 1)

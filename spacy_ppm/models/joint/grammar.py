@@ -104,7 +104,10 @@ def fit_grammar(
     # A typical record gains nothing from its welcomes, so that they don't favour cutting.
     breaks = _line_break_scores(*counts["line_breaks"]) - welcome[:rest] @ list_fill[:rest]
     lengths = weights.length * _length_scores(prior["lengths"], counts["lengths"])
-    tables = (np.ascontiguousarray(table, np.float32) for table in (steps, reuse, due, lengths))
+    no_number = weights.no_number * np.log(np.minimum(2 * prior["no_number"], 1))
+    tables = (
+        np.ascontiguousarray(table, np.float32) for table in (steps, reuse, due, no_number, lengths)
+    )
     return Grammar(*tables), transitions, list_fill, breaks
 
 

@@ -23,7 +23,7 @@ from .grammar import count_grammar, count_lengths, repeat_limits
 from .layout import JointLayout
 from .lexicon import ELSEWHERE, OWN, UNKNOWN, Lexicon, build_lexicon
 from .lookup import Lookup, sum_rows
-from .observations import IS_LAST, KIND, LINE_BREAKS, N_KINDS, POSITION, observe
+from .observations import GROUP, IS_LAST, KIND, LINE_BREAKS, N_KINDS, NUMERAL, POSITION, observe
 from .style import Tables, count_style, style_of_kb
 from .weights import Weights
 
@@ -187,4 +187,7 @@ def _style_of_values(fields: Sequence[Mapping[str, float]]) -> Tables:
     is_first, is_last = seen[:, POSITION, None] == 0, seen[:, IS_LAST, None]
     roles = np.array([anywhere * is_first, anywhere * ~is_first, anywhere * is_last, anywhere])
     lengths = count_lengths(sizes, owners, times, len(fields) + 1)
-    return style_of_kb(count_style(seen, roles)) | {"lengths": lengths}
+    numbers = np.diff(np.append(0, np.cumsum(seen[:, GROUP] == NUMERAL))[words.offsets])
+    without = np.bincount(owners, times * (numbers == 0), len(fields) + 1)
+    no_number = (without + 1) / (lengths.sum(0) + 2) + 0.005
+    return style_of_kb(count_style(seen, roles)) | {"lengths": lengths, "no_number": no_number}

@@ -5,25 +5,26 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Weights:
-    # How much each piece of evidence counts, as a factor on its logarithm. They overlap, so most
+    # How much each piece of evidence counts, as a factor on its logarithm. They overlap, so many
     # count less than 1.
     word: float = 1.15  # how typical the word is of the field's values
     edge: float = 0.6  # how often it opens or closes one
-    pair: float = 0.3  # how often it follows the word before it
-    spelling: float = 0.3  # for words that the field lacks
-    novelty: float = 0.7  # how often the field has such words
+    pair: float = 0.4  # how often it follows the word before it
+    spelling: float = 0.2  # for words that the field lacks
+    novelty: float = 0.65  # how often the field has such words
     kind: float = 1.15
     case: float = 0.7
     affix: float = 0.4
     inner_gap: float = 0.95
     end_gap: float = 1.1
     pair_gap: float = 1.0  # the gap, given the fields on both its sides
+    no_number: float = 0.5  # how rarely the field's values have no number in them
     length: float = 1.0
-    position: float = 0.15
+    position: float = 0.22
     sequence: float = 0.9
     fill: float = 0.5
     list_word: float = 0.6  # the fields of the word's other occurrences in the list
-    list_edge: float = 0.7  # how often those end a field
+    list_edge: float = 1.3  # how often those end a field
 
     # The KB's words count as the share of the list that they cover, raised to this power.
     coverage: float = 2.0
