@@ -192,7 +192,7 @@ def test_a_large_kb_shows_where_in_is_a_cue():
 def test_rest_and_confidence(cleaner):
     _, record = run(cleaner, '[<- 12>] "<title Kites>". <- Sold at $4>, <pages 3>.')
     assert record["rest"] == "[12] Sold at $4"
-    assert record["confidence"] == 0.5**4
+    assert record["confidence"] == 0.5**2
     assert confidence([], []) == 1
     assert confidence([NO_FIELD], [1.0]) < 0.5
 
@@ -217,7 +217,7 @@ def test_one_record_for_each_run(cleaner):
     text, spans = parse("[<^- 1>] <title Kites>, <pages 4>. [<^- 2>] <title Wind>.")
     bounds, texts, own = split_records([text, ""], Spans.from_rows([spans, []]))
     assert [[(text[b.start : b.end], b.score) for b in row] for row in bounds.rows()] == [
-        [("[1] Kites, 4.", 0.125), ("[2] Wind.", 0.25)],
+        [("[1] Kites, 4.", 0.125**0.5), ("[2] Wind.", 0.5)],
         [],
     ]
     assert [(r["fields"], r["rest"]) for r in cleaner.records(texts, own)] == [
@@ -232,7 +232,7 @@ def test_edited_spans_are_read_as_they_are(cleaner):
     spans = [(7, 12, "pages"), (0, 5, "new"), (0, 12, "all"), (3, 3, "empty"), (13, 16, "")]
     record = read_record("Kites, pp. 4 etc", spans, attrs)
     assert record["fields"] == {"new": "Kites", "all": "Kites, pp. 4", "pages": "4"}
-    assert (record["rest"], record["confidence"]) == ("etc", 0.25)
+    assert (record["rest"], record["confidence"]) == ("etc", 0.5)
     assert read_record("Kites", [(0, 5, "title")], {})["fields"] == {"title": "Kites"}
 
 

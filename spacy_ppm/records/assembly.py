@@ -36,7 +36,8 @@ class Record(TypedDict):
 def confidence(fields: Sequence[int], scores: Sequence[float]) -> float:
     """The chance that a whole line is right, from all its spans, those of NO_FIELD included."""
     nothing_found = fields and fields[0] == NO_FIELD and max(fields) == NO_FIELD
-    return prod(scores, start=_NOTHING_FOUND if nothing_found else 1.0)
+    # A wrong boundary spoils two spans, so the plain product would count it twice.
+    return prod(scores, start=1.0) ** 0.5 * (_NOTHING_FOUND if nothing_found else 1)
 
 
 def write_styles(styles: Mapping[str, Style]) -> str:
