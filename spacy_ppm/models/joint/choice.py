@@ -11,9 +11,10 @@ from ...words import Words
 from .decoder import END, FIELD, FIRST, INNER, START, Lattice, marginals
 
 # The lattice is too sure of itself, and blind to its own faults. A span's score is a logistic
-# function of its log-odds there, of how usual its neighbours are, of its weakest word's score,
-# and of the share of its words that the KB has in its field.
-_BASE, _PER_ODDS, _PER_NEIGHBOURS, _PER_WEAKEST, _PER_KNOWN = 0.1, 0.33, 0.31, 0.07, 0.7
+# function of its log-odds there, of how usual its neighbours are, of the least lead that one of
+# its words has over any other field, and of the share of its words that the KB has in its field.
+_BASE, _PER_ODDS, _PER_NEIGHBOURS, _PER_LEAD, _PER_KNOWN = 0.25, 0.29, 0.3, 0.15, 0.45
+_LONGEST_LEAD = 10.0  # nats
 _SUREST = 1 - 1e-4
 
 _SUPPORT = 1.0  # nats by which a span's words must favour its field over no field
@@ -65,7 +66,7 @@ def _find_runs(
     rest = scores.shape[2] - 1
     starts, ends, fields, span_at = table[0], table[1], table[2], table[3]
     in_lattice, by_words, opens_record, supported = chances[0], chances[1], flags[0], flags[1]
-    span, support, weakest, known = -1, 0.0, 0.0, 0
+    span, support, lead, known = -1, 0.0, 0.0, 0
     for text in range(len(offsets) - 1):
         for t in range(word_offsets[text], word_offsets[text + 1]):
             field, role = 0, INNER
@@ -74,13 +75,16 @@ def _find_runs(
                     field = f
             opens = t == word_offsets[text] or at_words[t, rest + 1] > 0.5
             if opens or field != fields[span]:
-                span, role, support, weakest, known = span + 1, FIRST, 0.0, np.inf, 0
+                span, role, support, lead, known = span + 1, FIRST, 0.0, _LONGEST_LEAD, 0
                 starts[span], fields[span], opens_record[span] = t, field, opens
             support += scores[t, role, field] - scores[t, role, rest]
-            weakest = min(weakest, scores[t, role, field])
+            for f in range(rest + 1):
+                if f != field:
+                    lead = min(lead, scores[t, role, field] - scores[t, role, f])
+            lead = max(lead, -_LONGEST_LEAD)
             known += own[t] >> field & 1
             ends[span], supported[span], span_at[t] = t + 1, support > _SUPPORT, span
-            by_words[span] = _PER_WEAKEST * weakest + _PER_KNOWN * known / (t + 1 - starts[span])
+            by_words[span] = _PER_LEAD * lead + _PER_KNOWN * known / (t + 1 - starts[span])
         offsets[text + 1] = span + 1
     for arc in range(len(arcs)):
         at = span_at[arcs[arc, START]]
