@@ -251,6 +251,20 @@ def test_a_registered_reader(tmp_path):
     assert values(tmp_path / "kb.words") == {"word": ["moss", "fern"]}
 
 
+@pytest.mark.parametrize(
+    "name, stored, read",
+    [
+        ("ZIP code", [2134, 18512, 501], ["02134", "18512", "00501"]),
+        ("postalCode", [2134.0, 18512.0], ["02134", "18512"]),
+        ("PLZ", [8001, 3011], ["8001", "3011"]),
+        ("postcode", ["8001", "01067"], ["8001", "01067"]),
+        ("number", [2134, 18512], ["2134", "18512"]),
+    ],
+)
+def test_zip_codes_stored_as_numbers_get_their_zeros_back(name, stored, read):
+    assert values({name: stored}) == {name: read}
+
+
 def test_fields_merge_by_name_whatever_its_case():
     merged = values([{"Post Code": ["02134"]}, {"post_code": ["18512"]}])
     assert merged == {"Post Code": ["02134", "18512"]}

@@ -51,6 +51,20 @@ def test_an_accent_long_after_the_start(save, encoding):
     assert texts(save("a.txt", "7 Mill Rd\n" * 60_000 + "Köln", encoding))[-1] == "Köln"
 
 
+@pytest.mark.parametrize(
+    "encoding, line",
+    [("cp1251", "ул. Лесная 7, Тверь"), ("cp1253", "Ερμού 7, Πάτρα"), ("cp1255", "הרצל 7, חיפה")],
+)
+def test_another_alphabets_encoding_does_not_pass_for_western(save, encoding, line):
+    with pytest.raises(PPMError, match="save it as UTF-8"):
+        texts(save("a.txt", f"7 Mill Rd\n{line}", encoding))
+
+
+def test_western_words_with_many_accents(save):
+    lines = ["Hämeenpää 7, Þórðarhöfði", "créée à São João"]
+    assert texts(save("a.txt", "\n".join(lines), "cp1252")) == lines
+
+
 def test_a_damaged_byte_spoils_only_its_line(save):
     assert texts(save("a.txt", "Köln\0\nx\udcffy\nZoë")) == ["Köln\0", "x\ufffdy", "Zoë"]
 
@@ -88,6 +102,19 @@ def test_wrapped_items(save, width, first, others, gap):
         for n, reference in enumerate(REFERENCES, 1)
     ]
     assert texts(save("a.txt", gap.join(items))) == REFERENCES
+
+
+def test_a_long_link_does_not_hide_the_margin(save):
+    items = [f"Al Reyes. https://fen.example/{'rushes/' * 12} Seen in May.", *REFERENCES * 3]
+    wrapped = (textwrap.fill(item, 50, break_long_words=False) for item in items)
+    assert texts(save("a.txt", "\n\n".join(wrapped))) == items
+
+
+def test_groups_of_whole_lines_of_much_the_same_length(save):
+    streets = ["Old Mill Road", "Elm Way", "North Harbour View Boulevard", "Lower Pier Lane"]
+    lines = [f"{n} {streets[n % 4]}, Ashby, VT 05001" for n in [2, 6, 1, 10, 14, 18, 2, 5, 6] * 4]
+    groups = ("\n".join(lines[at : at + 2]) for at in range(0, len(lines), 2))
+    assert texts(save("a.txt", "\n\n".join(groups))) == lines
 
 
 def test_items_broken_by_hand(save):

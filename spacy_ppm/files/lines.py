@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
-from statistics import median
+from math import lgamma
+from statistics import fmean, median_low
+from unicodedata import category
 
 _HEAD_LINES = 1000
 _USUAL_LINES = 8  # the most that the middling wrapped item has
@@ -116,29 +118,44 @@ def _blocks(lines: Iterable[Line], opens: Opens) -> Iterator[list[Line]]:
 def _is_wrapped(blocks: list[list[str]], marked: bool) -> bool:
     """Whether the blocks are items, and not groups of items such as the parts of a recipe."""
     breaks = [pair for block in blocks for pair in pairwise(block)]
-    if len(blocks) < 2 or not breaks or median(map(len, blocks)) > _USUAL_LINES:
+    if len(blocks) < 2 or not breaks or median_low(map(len, blocks)) > _USUAL_LINES:
         return False
     if marked and not any(_is_flush((after, "")) for _, after in breaks):
         return True
-    endings = Counter(_ending(block[-1]) for block in blocks)
-    unfinished = sum(
+    firsts, lasts = [block[0] for block in blocks], [block[-1] for block in blocks]
+    broken, continued = zip(*breaks, strict=True)
+    endings = Counter(map(_ending, lasts))
+    unfinished = fmean(
         after.lstrip()[0].islower() != line.lstrip()[0].islower()
         or (endings[_ending(line)] < 0.15 * len(blocks) and not line.endswith(":"))
         for line, after in breaks
     )
     # Wrapped lines stop where the next word wouldn't fit, and last lines anywhere before that.
-    width = max(len(line) for line, _ in breaks)
-    full = sum(len(line) + 1 + len(after.split()[0]) > 0.85 * width for line, after in breaks)
-    tails = [len(block[-1]) for block in blocks if len(block) > 1]
-    short = sum(tail < 0.75 * width for tail in tails)
-    longer = sum(len(block[-1]) > 1.25 * width for block in blocks)
-    if width >= 30 and full >= 0.8 * len(breaks) and short >= 0.3 * len(tails):
-        plenty = marked or len(breaks) >= 20 or len(blocks) >= 8
-        if longer <= 0.1 * len(blocks) and (plenty or unfinished >= 0.25 * len(breaks)):
+    width = sorted(map(len, broken))[len(broken) * 3 // 4]
+    full = fmean(len(line) + 1 + len(after.split()[0]) > 0.85 * width for line, after in breaks)
+    longer = sum(len(line) > 1.25 * width for line in (*broken, *lasts))
+    if width >= 30 and full >= 0.8 and longer <= 0.1 * len(blocks):
+        # Whole lines may be of one length too, but then they are alike wherever they stand.
+        unlike = (
+            _unlike(_ending, broken, lasts)
+            + _unlike(lambda line: len(line) > 0.75 * width, broken, lasts)
+            + _unlike(lambda line: category(line[0]), continued, firsts)
+        )
+        if marked or unlike + 4 * unfinished > 1:
             return True
     # Where lines were broken by hand, most items have several, and only their last ends one.
     alike = endings.most_common(1)[0][1] >= 0.6 * len(blocks)
-    return alike and len(tails) > 0.5 * len(blocks) and unfinished > 0.7 * len(breaks)
+    return alike and median_low(map(len, blocks)) >= 2 and unfinished > 0.7
+
+
+def _unlike(kind: Callable[[str], Hashable], some: Sequence[str], others: Sequence[str]) -> float:
+    """The log odds that two sets of lines differ in their mix of kinds."""
+
+    def fit(*lines: str) -> float:
+        counts = Counter(map(kind, lines)).values()
+        return sum(lgamma(n + 0.5) - lgamma(0.5) for n in counts) - lgamma(len(lines) + 2)
+
+    return fit(*some) + fit(*others) - fit(*some, *others)
 
 
 def _ending(line: str) -> tuple[bool, str]:

@@ -16,6 +16,7 @@ STDIN = "-"
 _BLOCK_BYTES = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)|[\x80-\xff][^\r\n]{0,200}[\x80-\xbf]{0,3}")
+_UNLATIN_WORD = re.compile(rb"[\xc0-\xff]{4,}")
 _CONTROLS = bytes([*range(9), *range(14, 27)])
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -103,7 +104,12 @@ def _choose_decoder(path: str | Path, block: bytes) -> codecs.IncrementalDecoder
     ]
     if not fitting:
         raise _not_text(path)
-    return codecs.getincrementaldecoder(min(fitting, key=_ENCODINGS.index))("replace")
+    encoding = min(fitting, key=_ENCODINGS.index)
+    # Any bytes pass for Windows-1252, but whole words of accented letters are another alphabet's.
+    unlatin = sum(map(len, _UNLATIN_WORD.findall(block))) if encoding == "cp1252" else 0
+    if 4 * unlatin > len(block) - len(block.decode("ascii", "ignore")):
+        raise _not_text(path)
+    return codecs.getincrementaldecoder(encoding)("replace")
 
 
 def _not_text(path: str | Path) -> PPMError:

@@ -4,7 +4,7 @@ import ast
 import html
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -17,6 +17,7 @@ Cell = str | tuple[str, ...]
 _MISSING = {"", "-", "--", "?", "n/a", "N/A", "#N/A", "null", "NULL", "nan", "NaN", "NaT", "<NA>"}
 _PEOPLE = re.compile(r"authors?|editors?|creators?", re.IGNORECASE)
 _LIST_LITERAL = re.compile(r"""\[(?:["'].*["'])?\]""")
+_POSTCODE = re.compile(r"(?:^|[\W_])(?:zip|post(?:al)?[\W_]?code|plz)", re.IGNORECASE)
 _WHOLE_FLOAT = re.compile(r"\d{3,}\.0")
 _TAG = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|span)(?: [^<>]{0,200})?>")
 _ENTITY = re.compile(r"&#?\w{1,8};")
@@ -44,7 +45,15 @@ def to_field(name: str, cells: Counter[Cell]) -> Field:
     # pandas writes a column of years or zip codes as floats if one of its cells is empty.
     if all(_WHOLE_FLOAT.fullmatch(value) for value in values):
         values = {value[:-2]: count for value, count in values.items()}
+    if _POSTCODE.search(name) and _lost_leading_zeros(values):
+        values = {v.zfill(5) if v.isdecimal() else v: count for v, count in values.items()}
     return Field(Counter(values), filled, repeated / (filled or 1))
+
+
+def _lost_leading_zeros(codes: Collection[str]) -> bool:
+    """Whether these are postcodes of five digits that were stored as numbers."""
+    numbers = [code for code in codes if code.isdecimal()]
+    return max(map(len, numbers), default=0) == 5 and not any(n[0] == "0" for n in numbers)
 
 
 def _items(cell: Cell, separator: str | None) -> Sequence[str]:
