@@ -18,6 +18,7 @@ _WORD = re.compile(r"\d+(?:[-./]\d+)*(?:st|nd|rd|th)?|[^\W\d_]+|[^\w\s,.()]")
 _NAME_GAPS = re.compile(r"[\s_-]")
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?![\d-])")
+_AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[1-9]\d{0,3}|\d+(?:00|50|9[059])")
 _ANY_YEAR = "yyyy"
 _SHARED_WORDS = 3  # fewer may be chance: Orange is a town as well as a colour
 _SAME_WORDS = 0.15
@@ -47,11 +48,14 @@ def align(
     # Then aliases, and then values alone: the most alike first, authors before the rarer editors.
     pairs = []
     for target in [target for target in own if target not in targets.values()]:
+        key, amounts = name_key(target), _are_amounts(own[target])
         for name, known in starter.items():
-            called = name_key(target) in map(name_key, aliases.get(name, ()))
             likeness = _likeness(ours[target], name, theirs)
-            if called or likeness >= 1:
-                pairs.append((called, likeness * (1 + known.fill), name, target))
+            # Counts of anything look alike, so their names must have something in common too.
+            names = [name_key(other) for other in (name, *aliases.get(name, ()))]
+            hinted = any(key in other or other in key for other in names)
+            if key in names or (likeness >= 1 and (hinted or not amounts)):
+                pairs.append((key in names, likeness * (1 + known.fill), name, target))
     for called, _, name, target in sorted(pairs, key=lambda pair: pair[:2], reverse=True):
         # An alias may serve two fields, as a venue is either a journal or a book.
         if name not in targets and (called or target not in targets.values()):
@@ -105,6 +109,12 @@ def _share_with(part: "Field", whole: "Field", at_start: bool) -> float:
         )
     )
     return found / (sample.total() or 1)
+
+
+def _are_amounts(field: "Field") -> bool:
+    """Whether most values are small or round whole numbers, unlike years and codes."""
+    values = list(islice(field.values, _SAMPLE))
+    return 2 * sum(bool(_AMOUNT.fullmatch(value)) for value in values) > len(values)
 
 
 def _is_number(word: str) -> bool:

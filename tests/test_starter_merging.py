@@ -22,6 +22,7 @@ def merge(*sources, columns=None):
         ("zip", "postal_code", ["K1A 0B1"]),
         ("zip", "cp", ZIPS),
         ("city", "ville", CITIES),
+        ("number", "house", ["12", "300", "4410", "95", "718", "1206"]),
     ],
 )
 def test_the_users_name_wins_by_alias_or_by_values(theirs, ours, values):
@@ -48,6 +49,19 @@ def test_other_kinds_of_value_stay_apart():
     own = {"built": ["1994", "2001", "1987"], "tel": ["802-555-0134"], "dish": ["Thai", "Pizza"]}
     fields = merge(own, "addresses").fields
     assert {name: list(fields[name].values) for name in own} == own
+
+
+@pytest.mark.parametrize(
+    "starter, name, values",
+    [
+        ("addresses", "price", ["18500", "24995", "31000", "12750"]),
+        ("addresses", "floor_area", ["850", "1240", "2315", "96"]),
+        ("citations", "copies", ["3", "12", "27", "40"]),
+        ("ingredients", "aisle", ["1", "2", "7", "12"]),
+    ],
+)
+def test_amounts_of_something_else_stay_apart(starter, name, values):
+    assert list(merge({name: values}, starter).fields[name].values) == values
 
 
 def test_an_alias_yields_to_the_name_itself():
