@@ -257,7 +257,7 @@ def test_a_saved_layout_labels_alike_and_holds_no_word(shops, split):
     layout = shops.learn(batch, Settings(split=split))
     saved = srsly.msgpack_dumps(layout.to_state())
     assert b"lowell" not in saved.lower()
-    loaded = shops.layout_from_state(srsly.msgpack_loads(saved))
+    loaded = shops.layout_from_state(srsly.msgpack_loads(saved), Settings())
     assert shops.label(batch, loaded).rows() == shops.label(batch, layout).rows()
 
 

@@ -156,7 +156,8 @@ class Labeller:
             raise PPMError(
                 "The KB's fields have changed since this model was fitted: fit it again."
             )
-        return self.knowledge.method.layout_from_state(self._loaded["layout"])
+        saved = self._loaded["layout"]
+        return self.knowledge.method.layout_from_state(saved, self.settings, self._lessons)
 
     def _with_corrections(self, lines: Sequence[str]) -> Sequence[str]:
         if not self._corrected:

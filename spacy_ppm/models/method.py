@@ -60,4 +60,7 @@ class Method(Protocol):
         Lessons name their fields, so they outlive changes to the KB, and they hold no line.
         """
 
-    def layout_from_state(self, state: State) -> Layout: ...
+    def layout_from_state(
+        self, state: State, settings: Settings, lessons: State | None = None
+    ) -> Layout:
+        """A saved layout, which may follow lessons that came after it."""

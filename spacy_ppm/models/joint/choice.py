@@ -9,6 +9,7 @@ from ...jit import jit
 from ...spans import NO_FIELD, Spans
 from ...words import Words
 from .decoder import END, FIELD, FIRST, INNER, START, Lattice, marginals
+from .style import Tables
 
 # The lattice is too sure of itself, and blind to its own faults. A span's score is a logistic
 # function of its log-odds there, of how usual its neighbours are, of the least lead that one of
@@ -16,6 +17,7 @@ from .decoder import END, FIELD, FIRST, INNER, START, Lattice, marginals
 _BASE, _PER_ODDS, _PER_NEIGHBOURS, _PER_LEAD, _PER_KNOWN = 0.25, 0.29, 0.3, 0.15, 0.45
 _LONGEST_LEAD = 10.0  # nats
 _SUREST = 1 - 1e-4
+_LEAST_COVERAGE = 0.3  # that a KB of the right kind has
 
 _SUPPORT = 1.0  # nats by which a span's words must favour its field over no field
 _SUPPORT_IN_PROSE = 0.1  # how often a heading or a sentence has that for a given field
@@ -29,6 +31,7 @@ class Decoding(NamedTuple):
 
 
 class Judge(NamedTuple):
+    base: float
     neighbours: np.ndarray  # [field, next field]: the log of how often a record has that step
     # [field]: how much a supported span speaks for a record. The last item is where a line with
     # none stands. A line that stays below 0 is a heading or prose.
@@ -98,6 +101,7 @@ def _judge_runs(
     text_starts: np.ndarray,
     word_starts: np.ndarray,
     word_ends: np.ndarray,
+    base: float,
     neighbours: np.ndarray,
     telltales: np.ndarray,
     offsets: np.ndarray,
@@ -122,7 +126,7 @@ def _judge_runs(
             for span in range(first, stop):
                 field, after = fields[span], fields[span + 1] if span + 1 < stop else edge
                 chance = min(max(scores[span], 1 - _SUREST), _SUREST)
-                sure = _BASE + _PER_ODDS * math.log(chance / (1 - chance)) + by_words[span]
+                sure = base + _PER_ODDS * math.log(chance / (1 - chance)) + by_words[span]
                 sure += _PER_NEIGHBOURS * (neighbours[before, field] + neighbours[field, after])
                 scores[span], before = is_record / (1 + math.exp(-sure)), field
                 if odds < 0:
@@ -133,12 +137,20 @@ def _judge_runs(
                 ends[span] = word_ends[ends[span] - 1] - text_starts[text]
 
 
-def fit_telltales(spans: Spans, supported: np.ndarray, fill: np.ndarray) -> np.ndarray:
-    """Naive Bayes, from how many of the list's records have support for each field."""
+def count_support(spans: Spans, supported: np.ndarray, n_fields: int) -> Tables:
+    """How many records have support for each field, and how many were looked at."""
     records = np.cumsum(spans.opens_record)
-    found = np.unique((records * len(fill) + spans.fields)[supported & (spans.fields != NO_FIELD)])
-    counts = np.bincount(found % len(fill), minlength=len(fill))
-    in_record = np.clip((counts + fill) / (spans.opens_record.sum() + 2), 1e-3, 0.99)
+    found = np.unique((records * n_fields + spans.fields)[supported & (spans.fields != NO_FIELD)])
+    counts = np.bincount(found % n_fields, minlength=n_fields)
+    return {"supported": counts.astype(float), "judged": np.array(float(spans.opens_record.sum()))}
+
+
+def fit_judge(transitions: np.ndarray, fill: np.ndarray, counts: Tables, coverage: float) -> Judge:
+    neighbours = np.log(transitions * np.append(fill, 1)[:, None] + 0.003)
+    # Naive Bayes, between a record of this list and prose.
+    in_record = np.clip((counts["supported"] + fill)[:-1] / (counts["judged"] + 2), 1e-3, 0.99)
     in_prose = np.minimum(in_record, _SUPPORT_IN_PROSE)
     absent = np.log((1 - in_record) / (1 - in_prose))
-    return np.append(np.log(in_record / in_prose) - absent, absent.sum() + _RECORD_ODDS)
+    telltales = np.append(np.log(in_record / in_prose) - absent, absent.sum() + _RECORD_ODDS)
+    # Any list has some layout, so with the wrong KB the model would be sure of nonsense.
+    return Judge(_BASE + 3 * math.log(min(coverage / _LEAST_COVERAGE, 1)), neighbours, telltales)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...words import Words
 from .decoder import CLOSES, END, FIELD, NEXT, Grammar, Lattice
-from .observations import CLOSING, GAP, LINE_BREAKS, OPENING, POSITION, is_tight
+from .observations import CLOSING, COMMA, GAP, LINE_BREAKS, OPENING, POSITION, is_tight
 from .smoothing import blend, normalize
 
 _NUMBERED = 12.0  # nats for a break before a list number, and against one between two
@@ -84,8 +84,9 @@ def find_anchor(
             edges = np.bincount(labels[np.roll(cuts, -side)], minlength=n_fields)
             usual = blend(edges / max(edges.sum(), 1), normalize(counts, 0), 0.05)
             score += np.log(ends @ usual + 1e-3).sum()
-        # All else being equal, a table's first column opens its records.
-        score += (labels[cuts] == 0).sum() / max(cuts.sum(), 1)
+        # All else being equal, records follow the table's columns, and no mere comma parts them.
+        back = (np.roll(labels, 1) - labels) / n_fields - (seen[at, GAP] == COMMA)
+        score += 1.5 * back[cuts].sum() / max(cuts.sum(), 1)
         return score - _WHOLENESS * flaws(cuts)
 
     common = np.flatnonzero(counts >= 0.3 * counts.max()).tolist()

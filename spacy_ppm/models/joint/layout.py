@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...spans import Spans
 from ..method import Settings, State
-from .choice import Judge, fit_telltales
+from .choice import Judge, fit_judge
+from .cuts import Anchor, favour_anchor
 from .decoder import FIRST, INNER, Grammar
 from .evidence import Learned, WordScores
 from .grammar import fit_grammar
+from .lessons import Lessons
 from .lexicon import OWN
 from .lookup import Lookup
 from .observations import WORD
@@ -22,7 +23,25 @@ _NOVELTY_PRIOR = 75  # words
 _MOST_COVERAGE = 1.1
 
 
+class Findings(NamedTuple):
+    """What a list has shown, from which a layout is fitted. It is all that gets saved of one."""
+
+    counts: Tables
+    words: WordScores
+    bonds: np.ndarray  # the keys of pairs of words
+    anchor: Anchor | None = None
+
+    def to_state(self) -> State:
+        return self._asdict() | {"words": (self.words.keys, self.words.scores)}
+
+    @classmethod
+    def from_state(cls, state: State) -> "Findings":
+        anchor = state["anchor"] and Anchor(*state["anchor"])
+        return cls(state["counts"], WordScores(*state["words"]), state["bonds"], anchor)
+
+
 class JointLayout(NamedTuple):
+    findings: Findings
     learned: Learned
     grammar: Grammar
     bonds: Lookup
@@ -30,32 +49,18 @@ class JointLayout(NamedTuple):
     judge: Judge
     shown: State  # for people
 
-    def with_words(self, words: WordScores) -> "JointLayout":
-        return self._replace(learned=self.learned._replace(words=words.lookup()))
-
     def summary(self) -> State:
         return self.shown
 
     def to_state(self) -> State:
-        return self._asdict()
-
-    @classmethod
-    def from_state(cls, state: State) -> "JointLayout":
-        style, novelty, trust, words = state["learned"]
-        learned = Learned(style, novelty, trust, Lookup(*words))
-        grammar, bonds = Grammar(*state["grammar"]), Lookup(*state["bonds"])
-        return cls(learned, grammar, bonds, state["breaks"], Judge(*state["judge"]), state["shown"])
+        return self.findings.to_state()
 
 
 def fit_layout(
-    prior: Tables,
-    counts: Tables,
-    words: WordScores,
-    bonds: Lookup,
-    weights: Weights,
-    settings: Settings,
+    prior: Tables, findings: Findings, lessons: Lessons, weights: Weights, settings: Settings
 ) -> JointLayout:
-    """`prior` is what the KB tells, and `counts` what the list does."""
+    """`prior` is what the KB tells, and `findings` what the list does."""
+    counts, words = lessons.added_to(findings.counts), findings.words + lessons.words
     style = style_of_list(prior, counts, weights.drift)
     scores = {name: getattr(weights, name) * np.log(table) for name, table in style.items()}
     scores["kind"] += (prior["leaning"] + counts["leaning"])[[FIRST, INNER], None]
@@ -66,7 +71,8 @@ def fit_layout(
 
     novelty = normalize(counts["novelty"] + _NOVELTY_PRIOR * prior["novelty"])
     novelty = weights.novelty * np.log(tether(novelty, prior["novelty"], weights.drift))
-    trust = _coverage(prior["novelty"], counts["novelty"]) ** weights.coverage
+    coverage = _coverage(prior["novelty"], counts["novelty"])
+    trust = coverage**weights.coverage
     learned = Learned(stack(scores), novelty.astype(np.float32), trust, words.lookup())
 
     ends = counts["end_gap"][:, 0].sum(0) + style["end_gap"][:, 0].sum(0)
@@ -74,16 +80,18 @@ def fit_layout(
         prior, counts, normalize(ends), weights, settings
     )
     rest = len(fill) - 1
-    neighbours = np.log(transitions * np.append(fill, 1)[:, None] + 0.003)
-    telltales = fit_telltales(Spans.from_rows([]), np.zeros(0, bool), fill[:rest])
+    judge = fit_judge(transitions, fill, findings.counts, coverage)
     reached = counts["position"].sum((0, 2)) > 0
     shown = {
         "sigma": sigma if has_positions else None,
         "transitions": np.delete(np.delete(transitions, rest, 0), rest, 1).tolist(),
         "positions": positions[reached & has_positions, :rest].tolist(),
     }
+    if findings.anchor:
+        favour_anchor(grammar, breaks, findings.anchor)
     breaks = breaks if settings.split else breaks[:0]
-    return JointLayout(learned, grammar, bonds, breaks, Judge(neighbours, telltales), shown)
+    bonds = Lookup.of_keys(findings.bonds)
+    return JointLayout(findings, learned, grammar, bonds, breaks, judge, shown)
 
 
 def _coverage(in_kb: np.ndarray, in_list: np.ndarray) -> float:

@@ -5,12 +5,11 @@ import numpy as np
 from ...spans import Spans
 from ...words import scan
 from ..method import Batch, Settings
-from .choice import choose, fit_telltales
-from .cuts import cut_at_anchor, favour_anchor, find_anchor, free_ends
+from .choice import choose, count_support
+from .cuts import cut_at_anchor, find_anchor, free_ends
 from .decoder import ANY
-from .layout import JointLayout, fit_layout
+from .layout import Findings, JointLayout, fit_layout
 from .lessons import Lessons
-from .lookup import Lookup
 from .model import Model
 from .vocabulary import Vocabulary, find_bonds, find_connectors, shared_words
 
@@ -22,24 +21,27 @@ _EARLY_ROUNDS = 3  # these settle the broad lines, for which a third of the samp
 
 def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> JointLayout:
     weights, split = model.weights, settings.split
+
+    def fit(findings: Findings) -> JointLayout:
+        return fit_layout(model.prior, findings, lessons, weights, settings)
+
+    if not batch.texts:
+        return fit(model.no_findings()._replace(words=lessons.private))
     sample = _sample(batch, 1)
     bonds = find_bonds(scan(sample.texts))
-    bond_set = Lookup.of_keys(bonds[0])
-    counts = lessons.added_to(model.count_nothing())
-    # Words that the list may have only once, and which may then not be saved.
-    private = lessons.private
-    layout = fit_layout(model.prior, counts, lessons.words + private, bond_set, weights, settings)
-    if not batch.texts:
-        return layout
-
-    whole = model.read(sample, bond_set, split)
+    findings = model.no_findings()._replace(words=lessons.private, bonds=bonds[0])
+    layout = fit(findings)
+    whole = model.read(sample, layout.bonds, split)
     if not len(whole.seen):
-        return layout.with_words(lessons.words)
-    part = whole if split else model.read(_sample(sample, 1 / 3), bond_set, split)
+        return fit(model.no_findings())
+    part = whole if split else model.read(_sample(sample, 1 / 3), layout.bonds, split)
+
     keys, fill, vocabulary = whole.words.keys, model.prior["fill"][:-1], None
     for done in range(weights.rounds):
         is_early = done < min(_EARLY_ROUNDS, weights.rounds - 1)
         reading = part if is_early else whole
+        if done:
+            layout = fit(findings)
         if split:
             layout = layout._replace(grammar=free_ends(layout.grammar))
         heat = weights.first_heat + (1 - weights.first_heat) * done / weights.rounds
@@ -48,30 +50,26 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         _, own, lattice = decoding
         roles = model.roles(lattice, len(own))
 
+        words = findings.words
         anchor = find_anchor(roles[ANY], reading.seen, reading.odds, fill) if split else None
         if anchor:
             lattice = cut_at_anchor(lattice, anchor, reading.seen, reading.odds)
         if not is_early:
             if not vocabulary:
-                private += find_connectors(keys, whole.seen, own, roles, model.lexicon)
+                words += find_connectors(keys, whole.seen, own, roles, model.lexicon)
             vocabulary = Vocabulary(keys, whole.seen, roles, weights)
-        counts = lessons.added_to(model.count(reading.seen, own, lattice, roles, split))
-        words = lessons.words + private
-        layout = fit_layout(model.prior, counts, words, bond_set, weights, settings)
-        if anchor:
-            favour_anchor(layout.grammar, layout.breaks, anchor)
+        counts = model.count(reading.seen, own, lattice, roles, split)
+        findings = Findings(counts, words, findings.bonds, anchor)
 
     assert vocabulary is not None
-    no_doubt = layout.judge._replace(telltales=np.zeros(roles.shape[2]))
-    spans, supported = choose(whole.words, decoding, no_doubt)
-    telltales = fit_telltales(spans, supported, fill)
-    record_starts = spans.starts + np.repeat(whole.words.text_starts[:-1], np.diff(spans.offsets))
-    records = np.searchsorted(record_starts[spans.opens_record], whole.words.starts, "right")
+    all_are_records = layout.judge._replace(telltales=np.zeros(roles.shape[2]))
+    spans, supported = choose(whole.words, decoding, all_are_records)
+    starts = spans.starts + np.repeat(whole.words.text_starts[:-1], np.diff(spans.offsets))
+    records = np.searchsorted(starts[spans.opens_record], whole.words.starts, "right")
     shared = shared_words(keys, records)
-    return layout.with_words(lessons.words + (vocabulary.scores() + private).only(shared))._replace(
-        bonds=Lookup.of_keys(bonds[0][np.isin(bonds[1:], shared).all(0)]),
-        judge=layout.judge._replace(telltales=telltales),
-    )
+    counts |= count_support(spans, supported, roles.shape[2])
+    words = (words + vocabulary.scores()).only(shared)
+    return fit(Findings(counts, words, bonds[0][np.isin(bonds[1:], shared).all(0)], anchor))
 
 
 def _sample(batch: Batch, share: float) -> Batch:

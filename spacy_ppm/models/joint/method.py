@@ -7,10 +7,11 @@ from ...kb import Field
 from ...spans import Spans
 from ..method import Batch, Layout, Settings, State
 from .choice import choose
-from .layout import JointLayout
+from .layout import Findings, JointLayout, fit_layout
 from .learning import learn
-from .lessons import Lessons, study
+from .lessons import Lessons
 from .model import Model
+from .study import study
 from .weights import Weights
 
 
@@ -35,8 +36,11 @@ class JointMethod:
     def study(self, examples: Batch, lessons: State | None = None) -> State:
         return study(self._model, examples, self._recall(lessons)).to_state(self.labels)
 
-    def layout_from_state(self, state: State) -> JointLayout:
-        return JointLayout.from_state(state)
+    def layout_from_state(
+        self, state: State, settings: Settings, lessons: State | None = None
+    ) -> JointLayout:
+        model, findings = self._model, Findings.from_state(state)
+        return fit_layout(model.prior, findings, self._recall(lessons), model.weights, settings)
 
     def to_state(self) -> State:
         return self._model.to_state()
@@ -49,4 +53,7 @@ class JointMethod:
         return method
 
     def _recall(self, lessons: State | None) -> Lessons:
-        return Lessons.from_state(lessons, self.labels) if lessons else Lessons.empty(self._model)
+        if lessons:
+            return Lessons.from_state(lessons, self.labels)
+        counts, words, *_ = self._model.no_findings()
+        return Lessons(counts, words, words)

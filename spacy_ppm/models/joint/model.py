@@ -15,12 +15,12 @@ from ...kb import Field
 from ...spans import Spans
 from ...words import Words, join, scan
 from ..method import Batch, State
-from .choice import Decoding
+from .choice import Decoding, count_support
 from .cuts import break_odds
 from .decoder import ANY, END, FIELD, FIRST, INNER, LAST, START, Lattice, decode, marginals
-from .evidence import Hint, apply_pins, weigh
+from .evidence import Hint, WordScores, apply_pins, weigh
 from .grammar import count_grammar, count_lengths, repeat_limits
-from .layout import JointLayout
+from .layout import Findings, JointLayout
 from .lexicon import ELSEWHERE, OWN, UNKNOWN, Lexicon, build_lexicon
 from .lookup import Lookup, sum_rows
 from .observations import GROUP, IS_LAST, KIND, LINE_BREAKS, N_KINDS, NUMERAL, POSITION, observe
@@ -146,10 +146,12 @@ class Model:
         np.maximum(roles[ANY] - roles[FIRST], 0, out=roles[INNER])
         return roles
 
-    def count_nothing(self) -> Tables:
+    def no_findings(self) -> Findings:
         nothing = Lattice(np.zeros((0, 6), np.int64), np.zeros(0))
         seen, own = observe(scan([])), np.zeros(0, np.int64)
-        return self.count(seen, own, nothing, self.roles(nothing, 0), split=False)
+        counts = self.count(seen, own, nothing, self.roles(nothing, 0), split=False)
+        words = WordScores(np.zeros(0, np.int64), np.zeros((0, 3, len(self.labels) + 1)))
+        return Findings(counts, words, words.keys)
 
     def count(
         self, seen: np.ndarray, own: np.ndarray, lattice: Lattice, roles: np.ndarray, split: bool
@@ -168,6 +170,7 @@ class Model:
             **count_grammar(lattice, seen, own, may_repeat, split),
             "novelty": novelty.reshape(N_KINDS, 3, n_fields),
             "leaning": np.zeros((3, n_fields)),
+            **count_support(Spans.from_rows([]), np.zeros(0, bool), n_fields),
         }
 
 

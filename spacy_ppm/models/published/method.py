@@ -78,7 +78,9 @@ class PublishedMethod:
         steps.update({(names[a], names[b]): int(counts[a, b]) for a, b in np.argwhere(counts)})
         return {"steps": [[a, b, count] for (a, b), count in steps.items()]}
 
-    def layout_from_state(self, state: State) -> Layout:
+    def layout_from_state(
+        self, state: State, settings: Settings, lessons: State | None = None
+    ) -> Layout:
         return PublishedLayout(**state)
 
     def _start(self, batch: Batch, split: bool) -> tuple[Evidence, np.ndarray]:
