@@ -8,6 +8,7 @@ from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
+import spacy
 from typer.testing import CliRunner
 
 from spacy_ppm import from_kb
@@ -84,6 +85,14 @@ def test_writes_a_page_for_each_text():
     assert 'value="Halden"' in Path("pages/ad1.html").read_text()
     run(f"fill ad1.txt {FORM} -o one.html")
     assert Path("one.html").read_text() == Path("pages/ad1-7.html").read_text()
+
+
+def test_fit_keeps_what_the_texts_teach_for_single_ones():
+    assert "Fitted to 6 texts" in run(f"fit ads {FORM} -o model").stderr
+    together = rows(f"fill ads {FORM}")
+    Path("form.html").unlink()
+    assert spacy.load("model").get_pipe("ppm_form_filler").is_fitted
+    assert rows(f"fill {together[1]['file']} --model model") == together[1:2]
 
 
 def test_uses_a_saved_pipeline():

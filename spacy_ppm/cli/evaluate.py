@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from ..errors import PPMError
 from . import options as o
-from .fill import FormFile, Selector, load_filler, score_forms
+from .fill import score_forms
 
 _TOTALS = {
     "word": "all words",
@@ -38,8 +38,8 @@ def evaluate(
         list[str] | None,
         Option("--fold", metavar="LABEL=FIELD", help="Score a label as another, on both sides."),
     ] = None,
-    form: FormFile = None,
-    selector: Selector = None,
+    form: o.FormFile = None,
+    selector: o.Selector = None,
     split: o.Split = False,
     examples: o.Examples = None,
     use: o.Use = None,
@@ -67,8 +67,9 @@ def evaluate(
     """
     from ..files.atomic import atomic_file, refuse_overwrite
     from ..pipeline import find_labeller
+    from ..pipeline.form_filler import find_filler
     from .gold import holds_forms, score_gold
-    from .loading import load_pipeline
+    from .loading import load_form_pipeline, load_pipeline
 
     if output:
         refuse_overwrite(output, [gold, model, form, *(kb or ()), *(examples or ())])
@@ -79,7 +80,8 @@ def evaluate(
         for name, value in (for_lists | settings).items():
             if value is not None:
                 raise PPMError(f"--{name} is for lists, so leave it out when scoring a form.")
-        filler = load_filler(kb, columns, form, selector, method, model, formats, quiet)
+        nlp = load_form_pipeline(kb, columns, form, selector, method, model, formats, quiet)
+        filler = find_filler(nlp)
         figures = score_forms(gold, filler)
     else:
         nlp = load_pipeline(

@@ -11,21 +11,13 @@ from typer import Argument, Option
 
 from ..errors import PPMError
 from . import options as o
-from .messages import count, describe_kb, progress, say, warn
+from .messages import count, progress, say, warn
 
 if TYPE_CHECKING:
     from ..core.filler import Filler
     from ..files.outputs import Row
     from ..form import Form, Value
 
-FormFile = Annotated[
-    Path | None,
-    Option("--form", metavar="FILE", help="The HTML form. Without it, each column is a text box."),
-]
-Selector = Annotated[
-    str | None,
-    Option("--selector", metavar="CSS", help="Which of the page's forms, as in '#listing'."),
-]
 _FORMATS = ("csv", "tsv", "xlsx", "jsonl", "txt", "html")
 
 
@@ -34,15 +26,15 @@ def fill(
         list[str],
         Argument(metavar="TEXTS", help="Text files or e-mails, a folder, a table, or - for input."),
     ],
-    form: FormFile = None,
+    form: o.FormFile = None,
     kb: Annotated[
         list[str] | None,
         Option("--kb", "-k", metavar="TABLE", help="The form's earlier submissions."),
     ] = None,
-    selector: Selector = None,
+    selector: o.Selector = None,
     model: o.Model = None,
     column: o.Column = None,
-    lines: Annotated[bool, Option("--lines", help="Each line of a file is a text.")] = False,
+    lines: o.Lines = False,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="PATH", help="A table, or a folder for filled pages."),
@@ -70,6 +62,8 @@ def fill(
     from ..files.atomic import refuse_overwrite
     from ..files.forms import FILE_COLUMN, read_texts
     from ..files.outputs import Columns, Row, output_format, write_rows
+    from ..pipeline.form_filler import find_filler
+    from .loading import load_form_pipeline
 
     output = None if output == Path("-") else output
     to_folder = output is not None and to in (None, "html") and not output.suffix
@@ -78,7 +72,8 @@ def fill(
     if output:
         refuse_overwrite(output, inputs)
     columns = o.kb_columns(use, rename, drop)
-    filler = load_filler(kb, columns, form, selector, method, model, formats, quiet)
+    nlp = load_form_pipeline(kb, columns, form, selector, method, model, formats, quiet)
+    filler = find_filler(nlp)
     if kind == "html" and not filler.form.page:
         raise PPMError("Filled pages need the form's own page: give it with --form.")
     listing = read_texts(texts, column, lines)
@@ -114,39 +109,6 @@ def fill(
             say("The file was read as one text: if each of its lines is one, add --lines.")
     if counts["errors"] and kind != "html":
         warn([f"{count(counts['errors'], 'text')} could not be done: see `error` in the output."])
-
-
-def load_filler(
-    kb: list[str] | None,
-    columns: list[str],
-    form: Path | None,
-    selector: str | None,
-    method: str | None,
-    model: str | None = None,
-    formats: list[str] | None = None,
-    quiet: bool = False,
-) -> "Filler":
-    from ..core.filler import Filler
-    from ..pipeline.form_filler import find_filler
-    from .loading import load_model
-
-    if not (kb or model):
-        raise PPMError("Give the form's earlier submissions with --kb, or a pipeline with --model.")
-    if model and (form or selector or method or formats):
-        raise PPMError("A model keeps its own form, method and formats: leave those options out.")
-    if selector and not form:
-        raise PPMError("--selector chooses among the forms of a page: give the page with --form.")
-    if model:
-        filler = find_filler(load_model(model))
-    else:
-        rules = {k: v or None for k, v in o.pairs("--format", formats, "FIELD=RULE").items()}
-        filler = Filler(method or "joint", rules, form_file=form, selector=selector)
-    if kb:
-        describe_kb(filler.add_kb(kb, columns), quiet)
-        found = filler.form.columns(filler.kb.fields)
-        if unused := [name for name in filler.kb.fields if name not in found]:
-            warn([f"No control is named like these columns: {', '.join(unused)}."])
-    return filler
 
 
 def score_forms(gold: Path, filler: "Filler") -> dict[str, Any]:

@@ -22,6 +22,9 @@ def fit(
     model: o.Model = None,
     column: o.Column = None,
     split: o.Split = False,
+    form: o.FormFile = None,
+    selector: o.Selector = None,
+    lines: o.Lines = False,
     examples: o.Examples = None,
     use: o.Use = None,
     rename: o.Rename = None,
@@ -35,29 +38,41 @@ def fit(
 ) -> None:
     """Learn a list's layout and save a pipeline.
 
-    The pipeline holds the KB, and serves `extract --model` and spacy.load().
+    The pipeline holds the KB, and serves `extract --model` and spacy.load(). With --form it
+    learns from free texts, and serves `fill --model`.
 
     \b
     Examples:
       spacy ppm fit references.txt --kb library.bib -o my-model
       spacy ppm fit references.txt --kb citations --examples fixed.jsonl -o my-model
+      spacy ppm fit ads/ --form form.html --kb submissions.csv -o form-model
       spacy ppm extract more.txt --model my-model
     """
     from ..files.atomic import refuse_overwrite
+    from ..files.forms import read_texts
     from ..pipeline import find_labeller
+    from ..pipeline.form_filler import find_filler
     from ..pipeline.saving import save_pipeline
     from .doubts import doubts
-    from .loading import load_pipeline, open_list
+    from .loading import load_form_pipeline, load_pipeline, open_list
 
-    refuse_overwrite(output, [source, model, *(kb or ()), *(examples or ())])
+    refuse_overwrite(output, [source, model, form, *(kb or ()), *(examples or ())])
     settings = {"method": method, "kernel": kernel, "sigma": sigma, "window": window}
     columns = o.kb_columns(use, rename, drop)
-    nlp = load_pipeline(kb, columns, model, examples, split, quiet, formats, **settings)
+    if form or selector or lines:
+        if split or examples or (kernel, sigma, window) != (None, None, None):
+            raise PPMError("A form takes no --split, --examples, --kernel, --sigma or --window.")
+        nlp = load_form_pipeline(kb, columns, form, selector, method, model, formats, quiet)
+        learn, noun = find_filler(nlp).fit, "text"
+        rows = iter(read_texts([source], column, lines))
+    else:
+        nlp = load_pipeline(kb, columns, model, examples, split, quiet, formats, **settings)
+        labeller = find_labeller(nlp)
+        split = labeller.settings.split
+        learn, noun = labeller.fit, "character" if split else "line"
+        _, head, rows = open_list(source, column, labeller, quiet)
+        warn(doubts(head, labeller.knowledge.fields if kb else {}, split))
     _check_replaceable(output, nlp.component_names)
-    labeller = find_labeller(nlp)
-    _, head, rows = open_list(source, column, labeller, quiet)
-    warn(doubts(head, labeller.knowledge.fields if kb else {}, labeller.settings.split))
-    noun = "character" if labeller.settings.split else "line"
     size = 0
     with progress(f"{noun}s", hide=quiet) as bar:
 
@@ -65,12 +80,12 @@ def fit(
             nonlocal size
             for row in rows:
                 if not row.problem:
-                    step = len(row.text) if labeller.settings.split else 1
+                    step = len(row.text) if split else 1
                     size += step
                     bar.update(step)
                     yield row.text
 
-        labeller.fit(texts())
+        learn(texts())
     save_pipeline(nlp, output)
     if not quiet:
         say(f"Fitted to {count(size, noun)}. Wrote {output}.")

@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from itertools import chain
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,8 @@ from ..files.examples import read_examples
 from ..files.lists import read_list
 from ..files.text import STDIN
 from ..pipeline import find_labeller
-from .messages import describe_kb, say
+from ..pipeline.form_filler import find_filler
+from .messages import describe_kb, say, warn
 from .options import pairs
 from .pieces import cut_pieces, read_running_text
 
@@ -36,9 +38,7 @@ def load_pipeline(
     **settings: Any,
 ) -> Language:
     """A model or a new pipeline, with the KB and the examples added. None means the default."""
-    rules = pairs("--format", formats, "FIELD=RULE")
-    settings["formats"] = {field: rule or None for field, rule in rules.items()} or None
-    settings = {name: value for name, value in settings.items() if value is not None}
+    settings = _given(formats, **settings)
     if not (kb or model):
         raise PPMError(
             "Give known values with --kb (a file, or the starter citations, addresses or "
@@ -48,12 +48,8 @@ def load_pipeline(
         raise PPMError("--use, --rename and --drop choose among the columns of a --kb: give one.")
     if model and settings:
         raise PPMError(f"A model keeps its own {next(iter(settings))}: fit a new one to change it.")
-    if model:
-        nlp = load_model(model)
-    else:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", UserWarning)  # describe_kb says the same
-            nlp = from_kb(kb, "ppm_splitter" if split else "ppm", columns=columns, **settings)
+    pipe = "ppm_splitter" if split else "ppm"
+    nlp = load_model(model) if model else _build(kb, pipe, columns, settings)
     labeller = find_labeller(nlp)
     if split and not labeller.settings.split:
         raise PPMError(f"{model} labels lines: for running text, fit a model with --split.")
@@ -64,6 +60,49 @@ def load_pipeline(
     for path in examples or ():
         labeller.add_examples(read_examples(path))
     return nlp
+
+
+def load_form_pipeline(
+    kb: list[str] | None,
+    columns: list[str],
+    form: Path | None,
+    selector: str | None,
+    method: str | None,
+    model: str | None,
+    formats: list[str] | None,
+    quiet: bool,
+) -> Language:
+    settings = _given(formats, form=form, selector=selector, method=method)
+    if not (kb or model):
+        raise PPMError("Give the form's earlier submissions with --kb, or a pipeline with --model.")
+    if model and settings:
+        raise PPMError("A model keeps its own form, method and formats: leave those options out.")
+    if selector and not form:
+        raise PPMError("--selector chooses among the forms of a page: give the page with --form.")
+    nlp = load_model(model) if model else _build(kb, "ppm_form_filler", columns, settings)
+    filler = find_filler(nlp)
+    if kb and model:
+        filler.add_kb(kb, columns)
+    if kb:
+        describe_kb([source for source in filler.kb.sources if source.name], quiet)
+        found = filler.form.columns(filler.kb.fields)
+        if unused := [name for name in filler.kb.fields if name not in found]:
+            warn([f"No control is named like these columns: {', '.join(unused)}."])
+    return nlp
+
+
+def _given(formats: list[str] | None, **settings: Any) -> dict[str, Any]:
+    if not isfinite(settings.get("sigma") or 0):
+        raise PPMError("--sigma takes a number from 0 up.")
+    rules = pairs("--format", formats, "FIELD=RULE")
+    settings["formats"] = {field: rule or None for field, rule in rules.items()} or None
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def _build(kb: Any, pipe: str, columns: list[str], settings: dict[str, Any]) -> Language:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # describe_kb says the same
+        return from_kb(kb, pipe, columns=columns, **settings)
 
 
 def open_list(

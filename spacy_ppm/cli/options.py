@@ -100,6 +100,15 @@ Workers = Annotated[
         help="How many processes share the work.",
     ),
 ]
+FormFile = Annotated[
+    Path | None,
+    Option("--form", metavar="FILE", help="The HTML form. Without it, each column is a text box."),
+]
+Selector = Annotated[
+    str | None,
+    Option("--selector", metavar="CSS", help="Which of the page's forms, as in '#listing'."),
+]
+Lines = Annotated[bool, Option("--lines", help="For a form: each line of a file is a text.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Say only warnings and errors.")]
 
 
