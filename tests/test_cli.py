@@ -195,8 +195,14 @@ def test_a_list_that_is_mostly_left_over_gets_a_warning():
     assert "5 of 6 words left over" in messages and "may not fit" in messages
 
 
+@pytest.mark.parametrize("sigma", ["nan", "inf", "-1"])
+def test_a_sigma_that_is_no_width(sigma):
+    assert "from 0 up" in ppm(f"{EXTRACT} --sigma {sigma}", code=1).stderr
+
+
 def test_a_kb_that_does_not_fit_is_said_to_be_so():
     assert "doesn't seem to fit" in ppm("extract references.txt --kb ingredients.csv").stderr
+    assert "doesn't seem to fit" in ppm("extract references.txt --kb addresses").stderr
     assert "Warning" not in ppm("extract references.txt --kb library.bib").stderr
     assert "Warning" not in ppm("extract ingredients.txt --kb ingredients.csv").stderr
 

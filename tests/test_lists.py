@@ -65,6 +65,12 @@ def test_western_words_with_many_accents(save):
     assert texts(save("a.txt", "\n".join(lines), "cp1252")) == lines
 
 
+@pytest.mark.parametrize("start", ["%PDF-1.4\n", "{\\rtf1\\ansi "])
+def test_a_document_is_no_list(save, start):
+    with pytest.raises(PPMError, match="save it as plain text"):
+        texts(save("a.txt", f"{start}7 Mill Rd"))
+
+
 def test_a_damaged_byte_spoils_only_its_line(save):
     assert texts(save("a.txt", "Köln\0\nx\udcffy\nZoë")) == ["Köln\0", "x\ufffdy", "Zoë"]
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from math import exp, sqrt
+from statistics import fmean
 from unicodedata import category
 
 import numpy as np
@@ -14,8 +15,8 @@ from ..words import CAPITAL_LETTER, LOWER_LETTER, NUMBER, scan
 
 _SAMPLED_VALUES = 20_000
 _LONG_LINE = 1_000  # with no KB to tell how long a record is
-# On the public sets, a KB of the right kind mostly scores over 0.5, and a wrong one under 0.25.
-_LEAST_OVERLAP = 0.25
+# On the public sets, a KB of the right kind mostly scores over 0.5, and a wrong one under 0.2.
+_LEAST_OVERLAP = 0.23
 _LEAST_WORDS = 20
 
 
@@ -24,13 +25,16 @@ def doubts(texts: Sequence[str], fields: Mapping[str, Field], split: bool) -> It
     texts = [text.strip()[:MAX_LINE_CHARS] for text in texts if text.strip()]
     step = sum(len(field.values) for field in fields.values()) // _SAMPLED_VALUES + 1
     samples = [_sample(field, step) for field in fields.values()]
-    longest = max(4 * sum(map(_usual_length, samples)), 100) if samples else _LONG_LINE
+    usual = sum(map(_usual_length, samples))
+    longest = max(4 * usual, 100) if samples else _LONG_LINE
     if not split and (_is_hard_wrapped(texts) or _is_running(texts, longest)):
         yield (
             "The records of this list seem to run together or across its lines: "
             "add --split to find them."
         )
-    if _overlap(texts, samples) < _LEAST_OVERLAP:
+    # Lines that are much longer or shorter than the KB's records need more words in common.
+    ratio = fmean(map(len, texts)) / usual if texts and usual and not split else 1
+    if _overlap(texts, samples) * sqrt(max(min(ratio, 1 / ratio), 0.4)) < _LEAST_OVERLAP:
         yield "The KB doesn't seem to fit this list: they have few words in common."
 
 

@@ -18,6 +18,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE = re.compile(rb"\A(?:\xff\xfe|\xfe\xff)|[\x80-\xff][^\r\n]{0,200}[\x80-\xbf]{0,3}")
 _UNLATIN_WORD = re.compile(rb"[\xc0-\xff]{4,}")
 _CONTROLS = bytes([*range(9), *range(14, 27)])
+_DOCUMENT_MARKS = (b"%PDF-", b"{\\rtf")
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -57,6 +58,8 @@ def read_pieces(path: str | Path) -> Iterator[str]:
     decoder = None
     with open_bytes(path) as file:
         block = file.read(_BLOCK_BYTES)
+        if block.startswith(_DOCUMENT_MARKS):
+            raise PPMError(f"{path} is a PDF or RTF document, so save it as plain text.")
         controls = len(block) - len(block.translate(None, _CONTROLS))
         if controls > 8 + len(block) // 25 and not block.startswith(_UTF16_MARKS):
             raise _not_text(path)
