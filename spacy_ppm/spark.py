@@ -10,6 +10,7 @@ from pyspark.sql.types import ArrayType, DataType, DoubleType, StringType, Struc
 
 from .api import to_labeller
 from .errors import PPMError
+from .names import free_names
 
 _OF_THE_LINE: dict[str, DataType] = {
     "rest": StringType(),
@@ -39,7 +40,7 @@ def extract_columns(frame: DataFrame, column: str, kb_or_nlp: Any) -> DataFrame:
 
     labels, lists = labeller.labels, labeller.knowledge.cleaner.lists
     types = [ArrayType(StringType()) if label in lists else StringType() for label in labels]
-    names = _free_names([*_OF_THE_LINE, *labels], frame.columns)
+    names = free_names([*_OF_THE_LINE, *labels], frame.columns)
     schema = StructType(list(map(StructField, names, [*_OF_THE_LINE.values(), *types])))
 
     def parse(lines: pd.Series) -> pd.DataFrame:
@@ -53,14 +54,3 @@ def extract_columns(frame: DataFrame, column: str, kb_or_nlp: Any) -> DataFrame:
     parsed = pandas_udf(parse, schema)(text)  # type: ignore[call-overload]
     in_order = names[len(_OF_THE_LINE) :] + names[: len(_OF_THE_LINE)]
     return frame.select("*", *(parsed[name].alias(name) for name in in_order))
-
-
-def _free_names(names: list[str], taken: list[str]) -> list[str]:
-    """Spark tells no two names apart by case."""
-    seen, free = {name.casefold() for name in taken}, []
-    for name in names:
-        while name.casefold() in seen:
-            name = f"ppm_{name}"
-        seen.add(name.casefold())
-        free.append(name)
-    return free

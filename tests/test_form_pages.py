@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from spacy_ppm import PPMError, from_kb
 from spacy_ppm.files.forms import fill_page, read_form
-from spacy_ppm.form import Control, Option
+from spacy_ppm.forms.controls import Control, Option
 from spacy_ppm.limits import MAX_FORM_CONTROLS
 
 PAGE = """<!doctype html>

@@ -14,10 +14,10 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 
 from spacy_ppm import PPMError, from_kb
-from spacy_ppm.form_scoring import score_fillings
-from spacy_ppm.form_values import to_control
+from spacy_ppm.forms.values import to_control
 from spacy_ppm.limits import MAX_LINE_CHARS
 from spacy_ppm.models.forms.tokens import keys_of
+from spacy_ppm.scoring.forms import score_fillings
 
 CAR = """<form>
 <label>Model <input name=model></label>

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_ppm import from_kb
-from spacy_ppm.form import Form
+from spacy_ppm.forms.controls import Form
 from spacy_ppm.kb import Field
 from spacy_ppm.models.content import Segments
 from spacy_ppm.models.forms import PublishedFiller

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from math import exp, sqrt
 from statistics import fmean
 from unicodedata import category
@@ -39,7 +39,7 @@ def doubts(texts: Sequence[str], fields: Mapping[str, Field], split: bool) -> It
 
 
 def _sample(field: Field, step: int) -> Field:
-    values = dict(islice(field.values.items(), 0, None, step))
+    values = field.sample(len(field.values) // step + 1)
     return Field(Counter(values), field.fill, field.repeats)
 
 

@@ -16,7 +16,7 @@ from .messages import count, progress, say, warn
 if TYPE_CHECKING:
     from ..core.filler import Filler
     from ..files.outputs import Row
-    from ..form import Form, Value
+    from ..forms.controls import Form, Value
 
 _FORMATS = ("csv", "tsv", "xlsx", "jsonl", "txt", "html")
 
@@ -114,7 +114,7 @@ def fill(
 def score_forms(gold: Path, filler: "Filler") -> dict[str, Any]:
     """`gold` is a table of texts with a column for each control, or JSONL as `fill` writes it."""
     from ..files.lists import read_list
-    from ..form_scoring import score_fillings
+    from ..scoring.forms import score_fillings
 
     rows = list(read_list(gold, "text"))
     if problem := next((row.problem for row in rows if row.problem), None):

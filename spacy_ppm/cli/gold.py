@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..alignment import name_key
 from ..core.labeller import Labeller
 from ..errors import PPMError
 from ..files.examples import read_examples
 from ..files.tables import has_reader, open_table
+from ..names import name_key
 from ..scoring import Labelling, score
 from ..spans import NO_FIELD
 from .messages import warn

@@ -13,6 +13,7 @@ from ..errors import PPMError
 from ..files.outputs import WRITERS, Columns, Row, open_output, write_chunks
 from ..files.report import write_report
 from ..models.method import State
+from ..names import free_names
 from ..pipeline.docs import write_fields
 from ..pipeline.tokenizer import Tokenizer
 from ..spans import NO_FIELD
@@ -43,7 +44,7 @@ class Docs:
         docs = list(map(Tokenizer(Vocab()), texts))
         write_fields(docs, labelled, "ppm")
         offsets = [key for key in ("start", "end") if key in self.columns.details]
-        names = self.columns.beside_kept(offsets)
+        names = free_names(offsets, self.columns.kept)
         for doc, (record, kept) in zip(docs, rows, strict=True):
             doc.user_data.update(kept)
             doc.user_data.update(zip(names, map(record.get, offsets), strict=True))

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..alignment import name_key
 from ..errors import PPMError
-from ..form import Control, Form, Value
+from ..forms.controls import Control, Form, Value
 from ..kb import Field, KnowledgeBase, Source
 from ..limits import MAX_LINE_CHARS
 from ..models.method import State
+from ..names import name_key
 from .knowledge import METHODS
 from .lines import Mark
 from .once import built_once, forget_built
@@ -177,7 +177,7 @@ class Filler:
         self.load_state(state)
 
     def _enter(self, filling: Filling, mark: Mark, field: int, option: int) -> None:
-        from ..form_values import to_control
+        from ..forms.values import to_control
 
         control, values = self._controls[field], filling.values
         written = filling.text[mark.start : mark.end].rstrip(self._exclamations[field])
@@ -231,7 +231,7 @@ class Filler:
 
     @built_once
     def _kinds(self) -> list[str]:
-        from ..form_values import kind_of
+        from ..forms.values import kind_of
 
         return list(map(kind_of, self.form.controls, self._fields.values()))
 

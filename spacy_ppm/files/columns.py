@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..alignment import name_key
 from ..errors import PPMError
+from ..names import name_key
 
 Columns = str | Sequence[str] | Mapping[str, str | Sequence[str] | None] | None
 

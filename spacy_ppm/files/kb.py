@@ -8,10 +8,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from ..alignment import name_key
 from ..errors import PPMError
 from ..kb import Field, Source
 from ..limits import MAX_FIELDS, MAX_NESTING
+from ..names import name_key
 from . import screening
 from .columns import Choice, Columns
 from .readers import delimited, json_records, tagged

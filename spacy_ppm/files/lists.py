@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..alignment import name_key
 from ..errors import PPMError
+from ..names import name_key
 from .docbin import is_docbin, read_docs
 from .lines import find_items
 from .readers import delimited

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 
 from ..kb import Field
 from .readers.rows import Record, cell_text
@@ -48,7 +47,7 @@ _BY_VALUE = {
 def objection(column: str, field: Field, head: Sequence[Record]) -> str | None:
     """Why a column is no use, given its values and the table's first records."""
     name = _words(column)
-    values = list(islice(field.values, 0, None, len(field.values) // _SAMPLE + 1))
+    values = list(field.sample(_SAMPLE))
     if _INDEX_NAME.fullmatch(name) and len(field.values) > 0.5 * field.values.total():
         return "row ids"
     if not _VALUE_NAME.search(name) and (_counts_rows(column, head) or _leads_to_id(column, head)):

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from itertools import islice
 
-from ..alignment import name_key
 from ..errors import PPMError
 from ..kb import Field
+from ..names import name_key
 from ..registry import formats
 from ..words import join
 from .builtin import RULES
@@ -45,7 +44,10 @@ def attach_rules(
         for name, choice in overrides.items()
         if choice or name_key(name) in typed
     }
-    samples = {name: _sample(field) for name, field in fields.items()}
+    samples = {
+        name: [value[:_LONGEST] for value in field.sample(_SAMPLE)]
+        for name, field in fields.items()
+    }
     numeric = [name for name, values in samples.items() if _is_numeric(values)]
     return {
         name: () if name in chosen else _choose(name, values, known, numeric == [name])
@@ -117,9 +119,3 @@ def _size(text: str) -> int:
 def _is_numeric(values: Sequence[str]) -> bool:
     text = "".join(values)
     return sum(map(str.isnumeric, text)) > _NUMERIC * _size(text)
-
-
-def _sample(field: Field) -> list[str]:
-    """Evenly spread, since a KB may be sorted."""
-    step = len(field.values) // _SAMPLE + 1
-    return [value[:_LONGEST] for value in islice(field.values, 0, None, step)]

@@ -10,7 +10,7 @@ from spacy.training import Example
 from ..core.filler import WINDOW_TEXTS, Filled, Filler
 from ..core.windows import Window
 from ..errors import PPMError
-from ..form import Value
+from ..forms.controls import Value
 from ..kb import KnowledgeBase
 from ..models.method import State
 from .component import KB_SETTINGS, Stage
@@ -106,7 +106,7 @@ class FormFiller(Stage):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Examples whose reference has no `ppm_form` are left out."""
-        from ..form_scoring import score_fillings
+        from ..scoring.forms import score_fillings
 
         figures = score_fillings(
             (right, example.predicted.spans[self.spans_key].attrs[_FORM])

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from .edges import ABBREVIATION, CLIPPED, HAS_NAMES, LEADING, TRAILING
 from .values import ITEM_SEPARATORS, ITEMS, NAMES, PREPOSITIONS, SINGLE, Style
 
 _SAMPLE = 1000  # values a field
+_LONGEST = 300  # characters a value
 _WORD = re.compile(r"[^\W\d_]+")
 _WORD_AND_STOP = re.compile(r"([^\W\d_]+)(\.?)")
 _NOT_A_MARK = re.compile(r"[\w\s.,;:()\[\]{}\"'“”‘’]")
@@ -23,9 +23,7 @@ _ABBREVIATIONS = ("al", "bros", "co", "corp", "dept", "etc", "inc", "jr", "sr", 
 
 
 def sample(field: Field) -> list[str]:
-    """Distinct values, evenly spread, since a KB may be sorted."""
-    step = -(-len(field.values) // _SAMPLE) or 1
-    return [value for value in islice(field.values, 0, None, step) if _has_text(value)]
+    return [value for value in field.sample(_SAMPLE) if 0 < len(value) <= _LONGEST]
 
 
 def learn_style(name: str, field: Field, values: Sequence[str], rules: Sequence[Rule]) -> Style:
@@ -92,10 +90,6 @@ def _phrases_with_in(values: Sequence[str]) -> tuple[str, ...]:
 
 def _share(values: Sequence[str], test: Callable[[str], bool]) -> float:
     return sum(map(test, values)) / max(len(values), 1)
-
-
-def _has_text(value: str) -> bool:
-    return 0 < len(value) <= 300
 
 
 def _holds(part: str) -> Callable[[str], bool]:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import lxml.html
 from lxml.html import HtmlElement
 
-from ...form import Form, Value
+from ...forms.controls import Form, Value
 from .elements import fillable, forms_in, is_disabled, kind_of, option_value, parse
 
 _NOT_ALLOWED_IN_HTML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -9,7 +9,7 @@ from cssselect import SelectorError
 from lxml.html import HtmlElement
 
 from ...errors import PPMError
-from ...form import Control, Form, Option
+from ...forms.controls import Control, Form, Option
 from ...limits import MAX_FORM_BYTES, MAX_FORM_CONTROLS
 from ..text import read_text
 from .elements import fillable, forms_in, hides, is_disabled, kind_of, option_value, parse

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, BinaryIO, NamedTuple
 
+from ...names import free_names
+
 to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
 
 
@@ -24,20 +26,9 @@ class Columns:
     @cached_property
     def header(self) -> list[str]:
         """The kept columns, the text, the fields and the details, each with a name of its own."""
-        own = self.beside_kept(["text", *self.details, *self.fields])
+        own = free_names(["text", *self.details, *self.fields], self.kept)
         first_field = 1 + len(self.details)
         return [*self.kept, own[0], *own[first_field:], *own[1:first_field]]
-
-    def beside_kept(self, names: Iterable[str]) -> list[str]:
-        """The input's columns keep their names, so one of ours that is taken gets a prefix."""
-        taken = {name.casefold() for name in self.kept}
-        free = []
-        for name in names:
-            while name.casefold() in taken:
-                name = f"ppm_{name}"
-            taken.add(name.casefold())
-            free.append(name)
-        return free
 
     def cells(self, rows: Sequence[Row]) -> list[list[Any]]:
         """For each name in the header, a column of strings, numbers and Nones."""

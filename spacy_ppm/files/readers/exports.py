@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from ...alignment import name_key
+from ...names import name_key
 from .references import reference, to_table
 from .rows import BadRow, Record, Table, cell_text
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from statistics import median_high
 
-from ...alignment import name_key
 from ...errors import PPMError
 from ...limits import MAX_COLUMNS, MAX_ROW_CHARS
+from ...names import name_key
 from .rows import TOO_LONG, BadRow, Record, Table
 
 HEAD_ROWS = 200

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...form import Control
-from ...form_values import to_control
 from ...formats import Rule, find
+from ...forms.controls import Control
+from ...forms.values import to_control
 from ...kb import Field
 from ...words import join
 from ..content import Segments, expand

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...form import Control
 from ...formats import Rule
+from ...forms.controls import Control
 from ...kb import Field
 from ...spans import Spans
 from ..method import State

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...form import Control
+from ...forms.controls import Control
 from ...kb import Field
 from ..content import expand
 from .spellings import PART, REMOTE, label_uses, spellings

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ...form import Control
+from ...forms.controls import Control
 from . import language
 from .counts import Counts
 from .method import Mentions

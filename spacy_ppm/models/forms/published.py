@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from rapidfuzz import fuzz, process, utils
 
-from ...form import Control
 from ...formats import Rule
+from ...forms.controls import Control
 from ...kb import Field
 from ...spans import Spans
 from ...words import Words, join, scan

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile
 
-from ...form import Control, Option
+from ...forms.controls import Control, Option
 from ...kb import Field
 from . import language
 from .method import UNTICKED

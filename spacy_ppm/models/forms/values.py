@@ -1,7 +1,6 @@
 """What a text box's values look like, so that one that was never submitted can be recognized."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -22,8 +21,7 @@ class ValueModel:
     """A value is its length, its words, which of them open and close it, and the gaps between."""
 
     def __init__(self, field: Field) -> None:
-        step = len(field.values) // _SAMPLE + 1
-        sample = dict(islice(field.values.items(), 0, None, step))
+        sample = field.sample(_SAMPLE)
         tokens = Tokens(list(sample))
         is_word = tokens.kinds != EDGE
         # New values are more like the rare ones than like the commonest.

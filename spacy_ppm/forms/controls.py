@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple
 
-from .alignment import name_key
+from ..names import name_key
 
 Value = str | list[str]
 

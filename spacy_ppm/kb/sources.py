@@ -1,37 +1,15 @@
-"""The knowledge base: known values per field, merged from any number of sources."""
+"""The sources of a KB, and how their fields merge."""
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import cycle
 from typing import Any
 
-from .alignment import align, name_key
-
-
-@dataclass
-class Field:
-    """What is known of one field."""
-
-    values: Counter[str] = field(default_factory=Counter)
-    fill: float = 1.0  # the share of records that have it
-    repeats: float = 0.0  # of those, the share that have several values
-
-
-class _LazyField(Field):
-    """A field whose values are made when first read, since a fitted model may never read them."""
-
-    def __init__(self, make: Callable[[], Counter[str]], fill: float, repeats: float) -> None:
-        self._make, self.fill, self.repeats = make, fill, repeats
-
-    @cached_property
-    def values(self) -> Counter[str]:  # type: ignore[override]
-        return self._make()
-
-    def __eq__(self, other: object) -> bool:
-        return Field(self.values, self.fill, self.repeats) == other
+from ..names import name_key
+from .alignment import align
+from .field import Field, LazyField
 
 
 @dataclass
@@ -84,7 +62,7 @@ class KnowledgeBase:
         sources = []
         for saved in state["sources"]:
             fields: dict[str, Field] = {
-                name: _LazyField(partial(_unpack, packed), fill, repeats)
+                name: LazyField(partial(_unpack, packed), fill, repeats)
                 for name, packed, fill, repeats in saved["fields"]
             }
             sources.append(Source(fields, saved["aliases"]))
@@ -113,7 +91,7 @@ def _merge(parts: list[Field]) -> Field:
     if len(parts) == 1:
         return parts[0]
     fill = sum(part.fill for part in parts) / len(parts)
-    return _LazyField(partial(_add_values, parts), fill, max(part.repeats for part in parts))
+    return LazyField(partial(_add_values, parts), fill, max(part.repeats for part in parts))
 
 
 def _add_values(parts: list[Field]) -> Counter[str]:

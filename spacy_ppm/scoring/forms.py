@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import Any
 
-from .form import Value
-from .models.forms.tokens import keys_of
-from .scoring import Tally
+from ..forms.controls import Value
+from ..models.forms.tokens import keys_of
+from .tally import Tally
 
 Filling = Mapping[str, Value]
 

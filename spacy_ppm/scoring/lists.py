@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from .words import scan
+from ..words import scan
+from .tally import Tally
 
 
 class Labelling(NamedTuple):
@@ -15,27 +15,6 @@ class Labelling(NamedTuple):
 
     spans: Sequence[tuple[int, int, str]]
     records: Sequence[tuple[int, int]] | None = None
-
-
-@dataclass
-class Tally:
-    """Eq. 17 to 19 of Huynh and Zhou."""
-
-    right: int = 0
-    wanted: int = 0
-    given: int = 0
-
-    def add(self, wanted: set[Any], given: set[Any]) -> None:
-        self.right += len(wanted & given)
-        self.wanted += len(wanted)
-        self.given += len(given)
-
-    def figures(self, prefix: str = "") -> dict[str, float]:
-        return {
-            f"{prefix}p": self.right / max(self.given, 1),
-            f"{prefix}r": self.right / max(self.wanted, 1),
-            f"{prefix}f": 2 * self.right / max(self.wanted + self.given, 1),
-        }
 
 
 def score(

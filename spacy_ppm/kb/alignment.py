@@ -3,19 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from itertools import islice
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .kb import Field
+from ..names import name_key
+from .field import Field
 
 # How often each word occurs in an average value of a field.
 Profile = Counter[str]
 
 _SAMPLE = 2000
 _WORD = re.compile(r"\d+(?:[-./]\d+)*(?:st|nd|rd|th)?|[^\W\d_]+|[^\w\s,.()]")
-_NAME_GAPS = re.compile(r"[\s_-]")
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?![\d-])")
 _AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[1-9]\d{0,3}|\d+(?:00|50|9[059])")
@@ -25,16 +21,10 @@ _SAME_WORDS = 0.15
 _SAME_NUMBERS = 0.45  # numbers of any kind look much alike, so they need more
 
 
-@lru_cache(maxsize=1024)
-def name_key(name: str) -> str:
-    """What `Postal Code`, `postal_code` and `postalCode` have in common."""
-    return _NAME_GAPS.sub("", name).casefold()
-
-
 def align(
-    starter: Mapping[str, "Field"],
+    starter: Mapping[str, Field],
     aliases: Mapping[str, Sequence[str]],
-    own: Mapping[str, "Field"],
+    own: Mapping[str, Field],
 ) -> dict[tuple[str, ...], str]:
     """The name that each of the starter's fields goes under, in the starter's order.
 
@@ -79,17 +69,17 @@ def align(
     return {run: next((targets[name] for name in run if name in targets), run[0]) for run in runs}
 
 
-def _sample(field: "Field") -> Counter[tuple[str, ...]]:
+def _sample_words(field: Field) -> Counter[tuple[str, ...]]:
     """Some of its values, as words. Numbers count by their shape, and years apart from others."""
     sample: Counter[tuple[str, ...]] = Counter()
-    for value, count in islice(field.values.items(), 0, None, len(field.values) // _SAMPLE + 1):
+    for value, count in field.sample(_SAMPLE).items():
         folded = _YEAR.sub(_ANY_YEAR, value.casefold().replace("–", "-"))
         sample[tuple(_WORD.findall(_DIGIT.sub("0", folded)))] += count
     return sample
 
 
-def _profile(field: "Field") -> Profile:
-    sample = _sample(field)
+def _profile(field: Field) -> Profile:
+    sample = _sample_words(field)
     total = sample.total()
     profile: Profile = Counter()
     for words, count in sample.items():
@@ -98,9 +88,9 @@ def _profile(field: "Field") -> Profile:
     return profile
 
 
-def _share_with(part: "Field", whole: "Field", at_start: bool) -> float:
+def _share_with(part: Field, whole: Field, at_start: bool) -> float:
     """The share of the whole's values that start, or else end, with a value of the part."""
-    known, sample = _sample(part), _sample(whole)
+    known, sample = _sample_words(part), _sample_words(whole)
     found = sum(
         count
         for words, count in sample.items()
@@ -111,9 +101,9 @@ def _share_with(part: "Field", whole: "Field", at_start: bool) -> float:
     return found / (sample.total() or 1)
 
 
-def _are_amounts(field: "Field") -> bool:
+def _are_amounts(field: Field) -> bool:
     """Whether most values are small or round whole numbers, unlike years and codes."""
-    values = list(islice(field.values, _SAMPLE))
+    values = field.sample(_SAMPLE)
     return 2 * sum(bool(_AMOUNT.fullmatch(value)) for value in values) > len(values)
 
 

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from dateutil import parser
 
-from .form import Control
-from .kb import Field
-from .records.values import tidy
+from ..kb import Field
+from ..records.values import tidy
+from .controls import Control
 
 _PATTERNS = {"date": "%Y-%m-%d", "time": "%H:%M"}
 # A mark before exactly three digits groups thousands, unless only a zero comes before it.

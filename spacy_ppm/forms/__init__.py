@@ -1,0 +1,1 @@
+"""A form's controls, and the values that they accept."""
