@@ -5,7 +5,7 @@ import json
 import pytest
 
 import spacy_ppm
-from spacy_ppm.files.kb import STARTERS, starter_names
+from spacy_ppm.files.kb.starters import STARTERS, starter_names
 from spacy_ppm.words import scan
 
 RENAMED = {("addresses", "name"): "recipient"}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..errors import PPMError
 from ..names import name_key
 from .docbin import is_docbin, read_docs
-from .lines import find_items
+from .items import find_items
 from .readers import delimited
 from .readers.rows import BadRow, Record, Table, cell_text
 from .tables import has_reader, read_table

@@ -29,6 +29,11 @@ def read(path: Path) -> Table:
     return Table([], iter([*loose, *(group for group in groups if isinstance(group, BadRow))]))
 
 
+def unescape(text: str) -> str:
+    """Only entities that end in a semicolon: `html.unescape` would also change "?a=1&copy=2"."""
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
+
+
 def _groups(text: str) -> Iterator[Record | BadRow]:
     """The values within each enclosing element."""
     group: dict[str, list[str]] = defaultdict(list)
@@ -37,7 +42,7 @@ def _groups(text: str) -> Iterator[Record | BadRow]:
         closes, name = tag.groups()
         value = text[opened.end() : tag.start()].strip() if opened else ""
         if opened and closes and name.lower() == opened[2].lower():
-            group[opened[2]].append(_ENTITY.sub(lambda found: html.unescape(found[0]), value))
+            group[opened[2]].append(unescape(value))
         elif value:
             yield BadRow(value, "The value has no closing tag.")
         elif closes and group:

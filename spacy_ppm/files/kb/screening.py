@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..kb import Field
-from .readers.rows import Record, cell_text
+from ...kb import Field
+from ..readers.rows import Record, cell_text
 
 _SAMPLE = 300
 _MOST = 0.8

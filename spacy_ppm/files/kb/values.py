@@ -1,15 +1,16 @@
 """Turn the cells of one column into a field's values."""
 
 import ast
-import html
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
-from ..kb import Field
-from ..limits import MAX_LINE_CHARS
+from ...kb import Field
+from ...limits import MAX_LINE_CHARS
+from ..readers.tagged import unescape
 
 # A text, or the texts of a list.
 Cell = str | tuple[str, ...]
@@ -20,7 +21,6 @@ _LIST_LITERAL = re.compile(r"""\[(?:["'].*["'])?\]""")
 _POSTCODE = re.compile(r"(?:^|[\W_])(?:zip|post(?:al)?[\W_]?code|plz)", re.IGNORECASE)
 _WHOLE_FLOAT = re.compile(r"\d{3,}\.0")
 _TAG = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|sc|scp|span)(?: [^<>]{0,200})?>")
-_ENTITY = re.compile(r"&#?\w{1,8};")
 # A mark that is in fewer cells than this is more likely punctuation than a separator.
 _SEPARATED_SHARE = 0.1
 _KNOWN_SHARE = 0.25  # unless this many of the pieces are other cells' whole values
@@ -69,7 +69,7 @@ def _items(cell: Cell, separator: str | None) -> Sequence[str]:
 def _split(text: str, separator: str | None) -> Sequence[str]:
     """Without the markup that is left in values taken from web pages and catalogues."""
     if "<" in text or "&" in text:
-        text = _ENTITY.sub(lambda found: html.unescape(found[0]), _TAG.sub("", text))
+        text = unescape(_TAG.sub("", text))
     return text.split(separator) if separator else (text,)
 
 
@@ -86,3 +86,12 @@ def _separator(name: str, cells: Counter[Cell]) -> str | None:
         if marked and (common or sum(p in alone for p in pieces) > _KNOWN_SHARE * len(pieces)):
             return mark
     return None
+
+
+def listed(values: Any) -> Iterable[Any]:
+    """Whatever holds values, or is one, as values."""
+    if isinstance(values, set | frozenset):
+        return sorted(values, key=str)  # a set's own order changes with the hash seed
+    if isinstance(values, Counter):
+        return values.elements()
+    return values if isinstance(values, Iterable) and not isinstance(values, str) else [values]

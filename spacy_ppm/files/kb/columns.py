@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..errors import PPMError
-from ..names import name_key
+from ...errors import PPMError
+from ...names import name_key
 
-Columns = str | Sequence[str] | Mapping[str, str | Sequence[str] | None] | None
+ColumnSpec = str | Sequence[str] | Mapping[str, str | Sequence[str] | None] | None
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Choice:
     seen: dict[str, str] = field(default_factory=dict)  # every column met so far, by its key
 
     @classmethod
-    def parse(cls, columns: Columns) -> "Choice":
+    def parse(cls, columns: ColumnSpec) -> "Choice":
         choice = cls()
         for item in _items(columns):
             name, renames, parts = (part.strip() for part in item.partition("="))
@@ -70,7 +70,7 @@ class Choice:
                 raise PPMError(f"The KB has no column {column!r}: its columns are {known}.")
 
 
-def _items(columns: Columns) -> list[str]:
+def _items(columns: ColumnSpec) -> list[str]:
     if isinstance(columns, Mapping):
         return [
             f"{name}={parts if isinstance(parts, str) else '+'.join(parts)}"
