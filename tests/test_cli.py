@@ -18,8 +18,9 @@ from spacy.vocab import Vocab
 from typer.testing import CliRunner
 
 import spacy_ppm
-from spacy_ppm.cli import app, jobs, pieces
+from spacy_ppm.cli import app, jobs
 from spacy_ppm.cli.targets import FORMATS
+from spacy_ppm.core import pieces
 from spacy_ppm.limits import MAX_LINE_CHARS
 
 EXTRACT = "extract addresses.txt --kb addresses.csv"

@@ -9,7 +9,6 @@ from typer import Argument, Option
 
 from ..errors import PPMError
 from . import options as o
-from .fill import score_forms
 
 _TOTALS = {
     "word": "all words",
@@ -68,7 +67,7 @@ def evaluate(
     from ..files.atomic import atomic_file, refuse_overwrite
     from ..pipeline import find_labeller
     from ..pipeline.form_filler import find_filler
-    from .gold import holds_forms, score_gold
+    from .gold import holds_forms, score_forms, score_gold
     from .loading import load_form_pipeline, load_pipeline
 
     if output:

@@ -48,10 +48,10 @@ def extract(
       spacy ppm extract pasted.txt --split --kb citations -o references.bib
       cat list.txt | spacy ppm extract - --model my-model --to jsonl
     """
+    from ..core.doubts import doubts
     from ..files.atomic import refuse_overwrite
     from ..files.outputs import Columns, output_format
     from ..pipeline import find_labeller
-    from .doubts import doubts
     from .jobs import make_jobs, run_job
     from .loading import load_pipeline, open_list
     from .targets import FORMATS, make_target

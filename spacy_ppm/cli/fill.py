@@ -1,22 +1,17 @@
-"""`spacy ppm fill`, and the scoring of forms for `spacy ppm evaluate`."""
+"""`spacy ppm fill`"""
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice, tee
+from collections.abc import Iterator
+from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from ..errors import PPMError
 from . import options as o
 from .messages import count, progress, say, warn
-
-if TYPE_CHECKING:
-    from ..core.filler import Filler
-    from ..files.outputs import Row
-    from ..forms.controls import Form, Value
 
 _FORMATS = ("csv", "tsv", "xlsx", "jsonl", "txt", "html")
 
@@ -64,6 +59,7 @@ def fill(
     from ..files.outputs import Columns, Row, output_format, write_rows
     from ..pipeline.form_filler import find_filler
     from .loading import load_form_pipeline
+    from .pages import write_page, write_pages
 
     output = None if output == Path("-") else output
     to_folder = output is not None and to in (None, "html") and not output.suffix
@@ -97,9 +93,9 @@ def fill(
             shape = Columns(filler.labels, tuple(listing.header), ("error",))
             write_rows(rows(), shape, output, kind)
         elif output and to_folder:
-            _write_pages(filler.form, rows(), output, inputs)
+            write_pages(filler.form, rows(), output, inputs)
         else:
-            _write_page(filler.form, rows(), output)
+            write_page(filler.form, rows(), output)
     if not quiet:
         say(
             f"{count(counts['values'], 'value')} from {count(counts['texts'], 'text')}, "
@@ -109,66 +105,3 @@ def fill(
             say("The file was read as one text: if each of its lines is one, add --lines.")
     if counts["errors"] and kind != "html":
         warn([f"{count(counts['errors'], 'text')} could not be done: see `error` in the output."])
-
-
-def score_forms(gold: Path, filler: "Filler") -> dict[str, Any]:
-    """`gold` is a table of texts with a column for each control, or JSONL as `fill` writes it."""
-    from ..files.lists import read_list
-    from ..scoring.forms import score_fillings
-
-    rows = list(read_list(gold, "text"))
-    if problem := next((row.problem for row in rows if row.problem), None):
-        raise PPMError(f"{gold} has a row that can't be read: {problem}")
-    right = [_right_values(row.columns, filler) for row in rows]
-    if not any(right):
-        raise PPMError(f"{gold} has no values for the form's controls to score against.")
-    given = (filling.values for filling in filler.stream(row.text for row in rows))
-    return score_fillings(zip(right, given, strict=True))
-
-
-def _right_values(cells: Mapping[str, Any], filler: "Filler") -> "dict[str, Value]":
-    from ..files.readers.rows import cell_text
-
-    cells = next((cells[k] for k in ("form", "fields") if isinstance(cells.get(k), dict)), cells)
-    values: dict[str, Value] = {}
-    for name, column in zip(filler.labels, filler.form.columns(cells), strict=True):
-        if column and (cell := cells[column]) not in (None, ""):
-            items = cell if isinstance(cell, list) else cell_text(cell).split(";")
-            values[name] = list(map(cell_text, items))
-    return values
-
-
-def _write_page(form: "Form", rows: Iterable["Row"], path: Path | None) -> None:
-    from ..files.atomic import atomic_file
-    from ..files.forms import fill_page
-
-    first = list(islice(rows, 2))
-    if len(first) != 1:
-        raise PPMError("One page takes exactly one text: name a folder with -o for several.")
-    if error := first[0].record.get("error"):
-        raise PPMError(error)
-    page = fill_page(form, first[0].record["fields"])
-    if path is None:
-        sys.stdout.buffer.write(page)
-        return
-    with atomic_file(path) as stream:
-        stream.write(page)
-
-
-def _write_pages(form: "Form", rows: Iterable["Row"], folder: Path, inputs: list[Any]) -> None:
-    """Each is named after its text's file, or else by its number."""
-    from ..files.atomic import refuse_overwrite
-    from ..files.forms import FILE_COLUMN
-
-    folder.mkdir(exist_ok=True)
-    used: set[str] = set()
-    for number, row in enumerate(rows, 1):
-        name = Path(str(row.kept.get(FILE_COLUMN) or "")).stem[:100] or str(number)
-        while name.casefold() in used:
-            name = f"{name}-{number}"
-        used.add(name.casefold())
-        if "error" in row.record:
-            warn([f"No page for text {name}: {row.record['error']}"])
-            continue
-        refuse_overwrite(folder / f"{name}.html", inputs)
-        _write_page(form, [row], folder / f"{name}.html")

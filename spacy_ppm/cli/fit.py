@@ -48,12 +48,12 @@ def fit(
       spacy ppm fit ads/ --form form.html --kb submissions.csv -o form-model
       spacy ppm extract more.txt --model my-model
     """
+    from ..core.doubts import doubts
     from ..files.atomic import refuse_overwrite
     from ..files.forms import read_texts
     from ..pipeline import find_labeller
     from ..pipeline.form_filler import find_filler
     from ..pipeline.saving import save_pipeline
-    from .doubts import doubts
     from .loading import load_form_pipeline, load_pipeline, open_list
 
     refuse_overwrite(output, [source, model, form, *(kb or ()), *(examples or ())])

@@ -1,16 +1,20 @@
-"""Label the texts of a file of right answers, and score the result."""
+"""Run a model on the texts of a file of right answers, and score the result."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..core.filler import Filler
 from ..core.labeller import Labeller
 from ..errors import PPMError
 from ..files.examples import read_examples
+from ..files.lists import read_list
+from ..files.readers.rows import cell_text
 from ..files.tables import has_reader, open_table
+from ..forms.controls import Value
 from ..names import name_key
 from ..scoring import Labelling, score
-from ..spans import NO_FIELD
+from ..scoring.forms import score_fillings
 from .messages import warn
 
 
@@ -44,6 +48,28 @@ def score_gold(
     return score(zip(texts, wanted, _predict(labeller, texts), strict=True), scored, names)
 
 
+def score_forms(gold: Path, filler: Filler) -> dict[str, Any]:
+    """`gold` is a table of texts with a column for each control, or JSONL as `fill` writes it."""
+    rows = list(read_list(gold, "text"))
+    if problem := next((row.problem for row in rows if row.problem), None):
+        raise PPMError(f"{gold} has a row that can't be read: {problem}")
+    right = [_right_values(row.columns, filler) for row in rows]
+    if not any(right):
+        raise PPMError(f"{gold} has no values for the form's controls to score against.")
+    given = (filling.values for filling in filler.stream(row.text for row in rows))
+    return score_fillings(zip(right, given, strict=True))
+
+
+def _right_values(cells: Mapping[str, Any], filler: Filler) -> dict[str, Value]:
+    cells = next((cells[k] for k in ("form", "fields") if isinstance(cells.get(k), dict)), cells)
+    values: dict[str, Value] = {}
+    for name, column in zip(filler.labels, filler.form.columns(cells), strict=True):
+        if column and (cell := cells[column]) not in (None, ""):
+            items = cell if isinstance(cell, list) else cell_text(cell).split(";")
+            values[name] = list(map(cell_text, items))
+    return values
+
+
 def _scored_names(labels: list[str], fold: dict[str, str]) -> dict[str, str]:
     """What each label counts as: one name for all its spellings, and then as `fold` says."""
     first = {name_key(label): label for label in reversed([*labels, *fold.values()])}
@@ -71,10 +97,7 @@ def _run_together(lines: list[tuple[str, Labelling]]) -> tuple[str, Labelling]:
 
 def _predict(labeller: Labeller, texts: tuple[str, ...]) -> Iterator[Labelling]:
     for batch in labeller.stream(texts):
-        rows = batch.spans.rows()
+        rows = batch.named_spans()
         bounds = batch.split()[0].rows() if labeller.settings.split else [[]] * len(rows)
         for row, records in zip(rows, bounds, strict=True):
-            yield Labelling(
-                [(s.start, s.end, batch.labels[s.field]) for s in row if s.field != NO_FIELD],
-                [(record.start, record.end) for record in records],
-            )
+            yield Labelling(row, [(record.start, record.end) for record in records])

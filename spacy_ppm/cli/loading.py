@@ -13,15 +13,15 @@ from spacy.language import Language
 
 from ..api import from_kb
 from ..core.labeller import Labeller
+from ..core.pieces import cut_pieces
 from ..errors import PPMError
 from ..files.examples import read_examples
-from ..files.lists import read_list
+from ..files.lists import read_list, read_running_text
 from ..files.text import STDIN
 from ..pipeline import find_labeller
 from ..pipeline.form_filler import find_filler
 from .messages import describe_kb, say, warn
 from .options import pairs
-from .pieces import cut_pieces, read_running_text
 
 _HEAD_ROWS = 2_000
 _HEAD_CHARS = 250_000
@@ -49,7 +49,7 @@ def load_pipeline(
     if model and settings:
         raise PPMError(f"A model keeps its own {next(iter(settings))}: fit a new one to change it.")
     pipe = "ppm_splitter" if split else "ppm"
-    nlp = load_model(model) if model else _build(kb, pipe, columns, settings)
+    nlp = _load_model(model) if model else _build(kb, pipe, columns, settings)
     labeller = find_labeller(nlp)
     if split and not labeller.settings.split:
         raise PPMError(f"{model} labels lines: for running text, fit a model with --split.")
@@ -79,7 +79,7 @@ def load_form_pipeline(
         raise PPMError("A model keeps its own form, method and formats: leave those options out.")
     if selector and not form:
         raise PPMError("--selector chooses among the forms of a page: give the page with --form.")
-    nlp = load_model(model) if model else _build(kb, "ppm_form_filler", columns, settings)
+    nlp = _load_model(model) if model else _build(kb, "ppm_form_filler", columns, settings)
     filler = find_filler(nlp)
     if kb and model:
         filler.add_kb(kb, columns)
@@ -126,7 +126,7 @@ def open_list(
     return listing.header, [row.text for row in head if not row.problem], chain(head, rows)
 
 
-def load_model(model: str) -> Language:
+def _load_model(model: str) -> Language:
     if not (Path(model, "config.cfg").is_file() or (model and spacy.util.is_package(model))):
         raise PPMError(f"There is no saved pipeline at {model}: make one with `spacy ppm fit`.")
     try:

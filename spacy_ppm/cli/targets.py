@@ -16,12 +16,11 @@ from ..models.method import State
 from ..names import free_names
 from ..pipeline.docs import write_fields
 from ..pipeline.tokenizer import Tokenizer
-from ..spans import NO_FIELD
 
 FORMATS = (*WRITERS, "spacy", "html")
 
 
-class Table:
+class TableTarget:
     def __init__(self, kind: str, columns: Columns) -> None:
         self.writer = WRITERS[kind](columns)
 
@@ -32,7 +31,7 @@ class Table:
         write_chunks(self.writer, chunks, path)
 
 
-class Docs:
+class DocBinTarget:
     """A Doc for each row. What is no part of its record goes in `user_data`."""
 
     def __init__(self, columns: Columns) -> None:
@@ -62,16 +61,12 @@ class Docs:
         return DocBin(["ORTH"], store_user_data=has_data, docs=docs)
 
 
-class Report:
+class ReportTarget:
     def __init__(self, knowledge: Knowledge, title: str) -> None:
         self.knowledge, self.title = knowledge, title
 
     def render(self, labelled: Labelled, rows: list[Row]) -> tuple[list[Any], State | None]:
-        spans = (
-            [(s.start, s.end, labelled.labels[s.field]) for s in row if s.field != NO_FIELD]
-            for row in labelled.spans.rows()
-        )
-        lines = list(zip((row.record for row in rows), spans, strict=True))
+        lines = list(zip((row.record for row in rows), labelled.named_spans(), strict=True))
         return lines, labelled.layout.summary() if labelled.layout else None
 
     def write(self, chunks: Iterable[Any], path: Path | None) -> None:
@@ -95,10 +90,10 @@ class Report:
         )
 
 
-Target = Table | Docs | Report
+Target = TableTarget | DocBinTarget | ReportTarget
 
 
 def make_target(kind: str, columns: Columns, knowledge: Knowledge, title: str) -> Target:
     if kind == "html":
-        return Report(knowledge, title)
-    return Docs(columns) if kind == "spacy" else Table(kind, columns)
+        return ReportTarget(knowledge, title)
+    return DocBinTarget(columns) if kind == "spacy" else TableTarget(kind, columns)

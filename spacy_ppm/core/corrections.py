@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
-from .lines import Line, Mark, earlier_of, pins_of, unmarked
+from .marks import Line, Mark, earlier_of, pins_of, unmarked
 
 
 def digest(text: str) -> bytes:

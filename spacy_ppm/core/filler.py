@@ -11,7 +11,7 @@ from ..limits import MAX_LINE_CHARS
 from ..models.method import State
 from ..names import name_key
 from .knowledge import METHODS
-from .lines import Mark
+from .marks import Mark
 from .once import built_once, forget_built
 from .windows import BATCH_CHARS, Window, cut, cut_windows, sample
 

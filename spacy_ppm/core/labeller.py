@@ -15,7 +15,7 @@ from ..models.kernels import propagate
 from ..models.method import UNSAVED, Layout, Method, Settings, State
 from .corrections import correct, digest, read_example
 from .knowledge import Knowledge
-from .lines import Mark
+from .marks import Mark
 from .once import BUILDING
 from .results import Labelled, finish, prepare
 from .windows import BATCH_LINES, WINDOW_LINES, Window, cut, cut_windows, sample

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ..limits import MAX_LINE_CHARS
 from ..models.method import Batch, Layout
-from ..spans import Spans
+from ..spans import NO_FIELD, Spans
 from .knowledge import Knowledge
-from .lines import Line, earlier_of, pins_of, to_spans
+from .marks import Line, earlier_of, pins_of, to_spans
 
 if TYPE_CHECKING:
     from ..records import Cleaner, Record
@@ -32,6 +32,13 @@ class Labelled(NamedTuple):
             refused_record(record["text"], errors[index]) if index in errors else record
             for index, record in enumerate(records)
         )
+
+    def named_spans(self) -> list[list[tuple[int, int, str]]]:
+        """Each text's fields as (start, end, label)."""
+        return [
+            [(s.start, s.end, self.labels[s.field]) for s in row if s.field != NO_FIELD]
+            for row in self.spans.rows()
+        ]
 
     def split(self) -> "tuple[Spans, Labelled]":
         """For running text: where each record lies in its text, and the records as a batch."""

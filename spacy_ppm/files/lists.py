@@ -12,7 +12,7 @@ from .items import find_items
 from .readers import delimited
 from .readers.rows import BadRow, Record, Table, cell_text
 from .tables import has_reader, read_table
-from .text import read_lines
+from .text import read_lines, read_pieces
 
 NUMBER_COLUMN = "item"
 _NOTHING: Mapping[str, Any] = {}
@@ -50,6 +50,19 @@ def read_list(path: str | Path, column: str | None = None) -> Listing:
     if numbered:
         return Listing((Row(text, {NUMBER_COLUMN: n}) for text, n in items), [NUMBER_COLUMN])
     return Listing(Row(text) for text, _ in items)
+
+
+def read_running_text(path: str, column: str | None) -> Listing:
+    """Each cell of a table's column is a text, and any other file is one."""
+    if column or has_rows(path):
+        return read_list(path, column)
+    text = "".join(read_pieces(path))  # with its own line ends, so that offsets are the file's
+    return Listing(iter([Row(text)] if text and not text.isspace() else []))
+
+
+def has_rows(path: str | Path) -> bool:
+    """Whether the file says for itself where each of its texts ends."""
+    return has_reader(path) or is_docbin(path)
 
 
 def _from_table(path: str | Path, table: Table, wanted: str | None) -> Listing:

@@ -7,7 +7,7 @@ from typing import Any
 from spacy.tokens import Doc, SpanGroup
 from spacy.util import filter_spans
 
-from ..core.lines import Line, Mark
+from ..core.marks import Line, Mark
 from ..core.results import Labelled
 from .retokenize import split_tokens
 from .tokenizer import text_of

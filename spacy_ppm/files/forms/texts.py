@@ -7,9 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from ...errors import PPMError
-from ..docbin import is_docbin
-from ..lists import Listing, Row, read_list
-from ..tables import has_reader
+from ..lists import Listing, Row, has_rows, read_list
 from ..text import STDIN, open_bytes, read_text
 from .elements import parse
 
@@ -25,7 +23,7 @@ def read_texts(paths: Sequence[str], column: str | None = None, lines: bool = Fa
             if not files:
                 raise PPMError(f"The folder {path} holds no files to read texts from.")
             listings.append(Listing(map(_read_one_of_many, files), [FILE_COLUMN]))
-        elif lines or column or has_reader(path) or is_docbin(path):
+        elif lines or column or has_rows(path):
             listings.append(read_list(path, column))
         else:
             listings.append(Listing(iter([_read_file(Path(path))]), [FILE_COLUMN]))

@@ -4,13 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ..core.labeller import Labeller
-from ..core.windows import Window
-from ..files.docbin import is_docbin
-from ..files.lists import Listing, Row, read_list
-from ..files.tables import has_reader
-from ..files.text import read_pieces
+from ..files.lists import Listing
 from ..models.method import Layout
+from .labeller import Labeller
 
 PIECE_CHARS = 250_000
 # A decoder that starts in the middle of a record finds its step again well within this.
@@ -28,19 +24,11 @@ class Piece(NamedTuple):
     start: int
 
 
-def read_running_text(path: str, column: str | None) -> Listing:
-    """Each cell of a table's column is a text, and any other file is one."""
-    if column or has_reader(path) or is_docbin(path):
-        return read_list(path, column)
-    text = "".join(read_pieces(path))  # with its own line ends, so that offsets are the file's
-    return Listing(iter([Row(text)] if text and not text.isspace() else []))
-
-
 def cut_pieces(listing: Listing, labeller: Labeller) -> Iterator[Piece]:
     for text, columns, problem in listing:
         start = 0
         if len(text) > PIECE_CHARS + _CONTEXT_CHARS and not problem:
-            layout = labeller.layout if labeller.is_fitted else _rough_layout(text, labeller)
+            layout = labeller.layout_for([_cross_section(text)])
             while len(text) - start > PIECE_CHARS + _CONTEXT_CHARS:
                 end = _record_start(text, start + PIECE_CHARS, labeller, layout)
                 yield Piece(text[start:end], columns, None, start)
@@ -48,15 +36,14 @@ def cut_pieces(listing: Listing, labeller: Labeller) -> Iterator[Piece]:
         yield Piece(text[start:], columns, problem, start)
 
 
-def _rough_layout(text: str, labeller: Labeller) -> Layout | None:
+def _cross_section(text: str) -> str:
     """From all parts of the text, joined, since only its own ends are sure to be a record's."""
     size = PIECE_CHARS // _SAMPLES
     starts = ((len(text) - size) * i // (_SAMPLES - 1) for i in range(_SAMPLES))
-    sample = " ".join(text[start : start + size] for start in starts)
-    return next(labeller.run(Window([sample]))).layout
+    return " ".join(text[start : start + size] for start in starts)
 
 
-def _record_start(text: str, near: int, labeller: Labeller, layout: Any) -> int:
+def _record_start(text: str, near: int, labeller: Labeller, layout: Layout) -> int:
     """Where the nearest record starts or, if none does for a long way, a word."""
     offset = near - _CONTEXT_CHARS
     context = text[offset : near + _CONTEXT_CHARS]
