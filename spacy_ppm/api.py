@@ -13,8 +13,7 @@ from .core.knowledge import Knowledge
 from .core.labeller import Labeller
 from .core.results import Labelled
 from .errors import PPMError
-from .pipeline import find_labeller
-from .pipeline.extensions import record
+from .pipeline import find_labeller, record
 from .pipeline.inputs import to_texts, warn_of_losses
 from .pipeline.tokenizer import TOKENIZER
 

@@ -10,7 +10,7 @@ _GAPS = re.compile(r"[\s_-]")
 @lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """What `Postal Code`, `postal_code` and `postalCode` have in common."""
-    return _GAPS.sub("", name).casefold()
+    return _GAPS.sub("", name).casefold() or name
 
 
 def free_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:

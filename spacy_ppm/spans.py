@@ -6,6 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 NO_FIELD = -1
+SPANS_KEY = "ppm"  # the group of a Doc that holds them, unless a setting names another
+
+
+def records_key(spans_key: str) -> str:
+    return f"{spans_key}_records"
 
 
 class Span(NamedTuple):

@@ -16,6 +16,7 @@ from ..models.method import State
 from ..names import free_names
 from ..pipeline.docs import write_fields
 from ..pipeline.tokenizer import Tokenizer
+from ..spans import SPANS_KEY
 
 FORMATS = (*WRITERS, "spacy", "html")
 
@@ -41,7 +42,7 @@ class DocBinTarget:
         # spaCy can't store half of a surrogate pair, which JSON input can hold.
         texts = [text.encode("utf-8", "replace").decode() for text in labelled.texts]
         docs = list(map(Tokenizer(Vocab()), texts))
-        write_fields(docs, labelled, "ppm")
+        write_fields(docs, labelled, SPANS_KEY)
         offsets = [key for key in ("start", "end") if key in self.columns.details]
         names = free_names(offsets, self.columns.kept)
         for doc, (record, kept) in zip(docs, rows, strict=True):

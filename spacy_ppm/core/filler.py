@@ -10,9 +10,9 @@ from ..kb import Field, KnowledgeBase, Source
 from ..limits import MAX_LINE_CHARS
 from ..models.method import State
 from ..names import name_key
-from .knowledge import METHODS
 from .marks import Mark
 from .once import built_once, forget_built
+from .settings import check_method, check_window
 from .windows import BATCH_CHARS, Window, cut, cut_windows, sample
 
 if TYPE_CHECKING:
@@ -59,10 +59,8 @@ class Filler:
         form_file: str | Path | None = None,
         selector: str | None = None,
     ) -> None:
-        if method not in METHODS:
-            raise PPMError(f"There is no method called {method!r}: choose joint or published.")
-        if window < 1:
-            raise PPMError(f"A window can't hold {window} texts: give a number from 1 up.")
+        check_method(method)
+        check_window(window, "texts")
         self.method_name, self.formats, self.window = method, dict(formats or {}), window
         self.kb = KnowledgeBase()
         # The file is read with the first submissions, so a saved model never needs it.

@@ -10,22 +10,21 @@ from ..errors import PPMError
 from ..kb import Field, KnowledgeBase, Source
 from ..limits import MAX_FIELDS
 from ..models.method import Method, State
+from ..names import name_key
 from .once import built_once, forget_built
+from .settings import check_method
 
 if TYPE_CHECKING:
     from ..formats import Rule
     from ..models.published import PublishedMethod
     from ..records import Cleaner
 
-METHODS = ("joint", "published")
-
 
 class Knowledge:
     def __init__(
         self, method: str = "joint", formats: Mapping[str, str | None] | None = None
     ) -> None:
-        if method not in METHODS:
-            raise PPMError(f"There is no method called {method!r}: choose joint or published.")
+        check_method(method)
         self.method_name = method
         self.formats = dict(formats or {})
         self.declared: tuple[str, ...] = ()  # fields that only examples have
@@ -48,11 +47,11 @@ class Knowledge:
 
     def declare(self, labels: Iterable[str]) -> None:
         """Make a field, with no values, of each label that is not one yet."""
-        known = {label.casefold() for label in self.labels}
+        known = {name_key(label) for label in self.labels}
         new: dict[str, str] = {}
         for label in labels:
-            if label.casefold() not in known:
-                new.setdefault(label.casefold(), label)
+            if name_key(label) not in known:
+                new.setdefault(name_key(label), label)
         if new:
             _check_count([*known, *new])
             self._change(self.kb, (*self.declared, *new.values()))
@@ -73,8 +72,8 @@ class Knowledge:
                 "There is no KB yet: give add_kb a file, records or a starter's name, or set `kb` "
                 "under [initialize.components] in the config."
             )
-        known = {name.casefold() for name in self.kb.fields}
-        declared = {name: Field() for name in self.declared if name.casefold() not in known}
+        known = {name_key(name) for name in self.kb.fields}
+        declared = {name: Field() for name in self.declared if name_key(name) not in known}
         return {**self.kb.fields, **declared}
 
     @built_once
@@ -145,7 +144,7 @@ class Knowledge:
 
 
 def _check_count(names: Iterable[str]) -> None:
-    count = len({name.casefold() for name in names})
+    count = len({name_key(name) for name in names})
     if count > MAX_FIELDS:
         raise PPMError(
             f"There are {count} fields, and the limit is {MAX_FIELDS}: keep only the columns "

@@ -7,20 +7,17 @@ from itertools import chain
 from math import inf
 from typing import Any
 
-import numpy as np
-
 from ..errors import PPMError
 from ..limits import MAX_LINE_CHARS
-from ..models.kernels import propagate
 from ..models.method import UNSAVED, Layout, Method, Settings, State
+from ..names import name_key
 from .corrections import correct, digest, read_example
 from .knowledge import Knowledge
 from .marks import Mark
 from .once import BUILDING
 from .results import Labelled, finish, prepare
+from .settings import check_layout, check_window
 from .windows import BATCH_LINES, WINDOW_LINES, Window, cut, cut_windows, sample
-
-EVIDENCE = ("sequence", "position")
 
 
 class Labeller:
@@ -32,7 +29,8 @@ class Labeller:
         self.knowledge = knowledge
         self.settings = settings or Settings()
         self.window = window
-        _check(self.settings, window)
+        check_layout(self.settings)
+        check_window(window, "lines")
         self._lessons: State | None = None
         self._corrected: dict[bytes, Sequence[Mark]] = {}
         # What `fit` learned from, to learn again when the KB or the examples change. Never saved.
@@ -82,9 +80,9 @@ class Labeller:
         # A loaded layout can't take in new fields: they wait for the next `fit`.
         knowledge = copy(self.knowledge) if self._loaded else self.knowledge
         knowledge.declare([*self.labels, *typed])
-        names = {label.casefold(): label for label in ("", *knowledge.labels)}
+        names = {name_key(label): label for label in ("", *knowledge.labels)}
         corrected = {
-            key: [pin._replace(label=names[pin.label.casefold()]) for pin in line.pins]
+            key: [pin._replace(label=names[name_key(pin.label)]) for pin in line.pins]
             for key, line in lines.items()
         }
         if new := [lines[key] for key in lines if corrected[key] != self._corrected.get(key)]:
@@ -163,15 +161,3 @@ class Labeller:
         if not self._corrected:
             return lines
         return [correct(line, self._corrected.get(digest(line))) for line in lines]
-
-
-def _check(settings: Settings, window: int) -> None:
-    propagate(np.zeros((1, 1)), settings.kernel, 0)  # refuses an unknown kernel
-    if settings.sigma is not None and not 0 <= settings.sigma < inf:
-        raise PPMError(
-            f"Sigma can't be {settings.sigma}: give a number from 0 up, or leave it out."
-        )
-    if unknown := [name for name in settings.evidence if name not in EVIDENCE]:
-        raise PPMError(f"There is no evidence called {unknown[0]!r}: choose sequence or position.")
-    if window < 1:
-        raise PPMError(f"A window can't hold {window} lines: give a number from 1 up.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..names import name_key
 from ..spans import NO_FIELD, Span, Spans
 
 
@@ -39,12 +40,12 @@ def earlier_of(line: str) -> Sequence[Mark] | None:
 
 
 def to_spans(rows: Iterable[Sequence[Mark]], labels: Sequence[str]) -> Spans:
-    """A label finds its field whatever its case, and is NO_FIELD if there is none."""
-    folded = {label.casefold(): field for field, label in enumerate(labels)}
+    """A label finds its field however it is spelled, and is NO_FIELD if there is none."""
+    folded = {name_key(label): field for field, label in enumerate(labels)}
     exact = {label: field for field, label in enumerate(labels)}
     return Spans.from_rows(
         [
-            Span(start, end, exact.get(label, folded.get(label.casefold(), NO_FIELD)), score, opens)
+            Span(start, end, exact.get(label, folded.get(name_key(label), NO_FIELD)), score, opens)
             for start, end, label, score, opens in row
         ]
         for row in rows

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import PPMError
+from ..spans import SPANS_KEY, records_key
 from .docbin import is_docbin, read_docs
 from .readers import json_records
 from .readers.rows import BadRow
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _SHAPE = '{"text": ..., "spans": [{"start": ..., "end": ..., "label": ...}]}'
 
 
-def read_examples(path: str | Path, key: str = "ppm") -> Iterator[dict[str, Any]]:
+def read_examples(path: str | Path, key: str = SPANS_KEY) -> Iterator[dict[str, Any]]:
     """From JSONL, JSON or a DocBin. A bad one is an error, since a skipped label would mislead."""
     if is_docbin(path):
         rows: Iterator[Any] = (from_doc(doc, key) for doc in read_docs(path))
@@ -26,11 +27,14 @@ def read_examples(path: str | Path, key: str = "ppm") -> Iterator[dict[str, Any]
         yield check_example(row, f"Example {number} of {path}")
 
 
-def from_doc(doc: "Doc", key: str = "ppm") -> dict[str, Any]:
+def from_doc(doc: "Doc", key: str = SPANS_KEY) -> dict[str, Any]:
     """The spans under the key, or else under spancat's, or else the entities."""
     found = next((doc.spans[name] for name in (key, "sc") if name in doc.spans), doc.ents)
     spans = [{"start": s.start_char, "end": s.end_char, "label": s.label_} for s in found]
-    return {"text": doc.text, "spans": spans}
+    example = {"text": doc.text, "spans": spans}
+    if records := doc.spans.get(records_key(key)):
+        example["records"] = [{"start": r.start_char, "end": r.end_char} for r in records]
+    return example
 
 
 def check_example(example: Any, name: str = "An example") -> dict[str, Any]:

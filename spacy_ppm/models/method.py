@@ -10,6 +10,7 @@ from ..spans import Spans
 State = dict[str, Any]
 # The part of the lessons that could give away a corrected line. It is left out of a saved model.
 UNSAVED = "unsaved"
+EVIDENCE = ("sequence", "position")
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Settings:
 
     kernel: str = "gaussian"
     sigma: float | None = None  # None: chosen from the list
-    evidence: tuple[str, ...] = ("sequence", "position")
+    evidence: tuple[str, ...] = EVIDENCE
     split: bool = False  # a text holds many records
 
 

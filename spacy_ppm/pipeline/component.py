@@ -18,8 +18,8 @@ from ..core.saving import pack, unpack
 from ..core.windows import Window, cut
 from ..errors import PPMError
 from ..models.method import State
+from ..spans import SPANS_KEY
 from .docs import read_line, write_fields
-from .extensions import SPANS_KEY
 from .garbage import rare_collections
 from .inputs import warn_of_losses
 from .saving import keep_texts_private

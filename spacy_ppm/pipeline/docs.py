@@ -9,14 +9,11 @@ from spacy.util import filter_spans
 
 from ..core.marks import Line, Mark
 from ..core.results import Labelled
+from ..spans import records_key
 from .retokenize import split_tokens
 from .tokenizer import text_of
 
 PINS_KEY = "ppm_pins"
-
-
-def records_key(spans_key: str) -> str:
-    return f"{spans_key}_records"
 
 
 def read_line(doc: Doc, earlier_key: str | None = None) -> str:

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..core.results import refused_record
-from .docs import records_key
+from ..spans import SPANS_KEY, records_key
 
 if TYPE_CHECKING:
     from ..records import Record
-
-SPANS_KEY = "ppm"
 
 
 def record(doc: Doc | Span, key: str = SPANS_KEY) -> "Record | None":

@@ -13,9 +13,9 @@ from ..errors import PPMError
 from ..forms.controls import Value
 from ..kb import KnowledgeBase
 from ..models.method import State
+from ..spans import SPANS_KEY
 from .component import KB_SETTINGS, Stage
 from .docs import write_spans
-from .extensions import SPANS_KEY
 from .inputs import to_texts, warn_of_losses
 
 _FORM = "form"

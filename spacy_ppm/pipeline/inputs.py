@@ -11,7 +11,6 @@ from spacy.vocab import Vocab
 
 from ..errors import PPMError
 from ..kb import Source
-from .docs import records_key
 
 
 def to_texts(lines: Any) -> Iterator[str]:
@@ -25,12 +24,12 @@ def to_texts(lines: Any) -> Iterator[str]:
 
 def to_examples(examples: Any, spans_key: str) -> Iterator[Mapping[str, Any]]:
     """From dicts, Docs, a DocBin, or the path of a file of them."""
-    if isinstance(examples, str | PathLike):
-        from ..files.examples import read_examples
+    from ..files.examples import from_doc, read_examples
 
+    if isinstance(examples, str | PathLike):
         return read_examples(fspath(examples), spans_key)
     items = _items([examples] if isinstance(examples, Mapping) else examples)
-    return (_to_example(item, spans_key) if isinstance(item, Doc) else item for item in items)
+    return (from_doc(item, spans_key) if isinstance(item, Doc) else item for item in items)
 
 
 def warn_of_losses(sources: Iterable[Source]) -> None:
@@ -54,10 +53,3 @@ def _to_text(line: Any) -> str:
     if line is None or (isinstance(line, float) and isnan(line)):  # a table's empty cell
         return ""
     raise PPMError(f"A line must be a string or a Doc, but one is of type {type(line).__name__}.")
-
-
-def _to_example(doc: Doc, spans_key: str) -> dict[str, Any]:
-    from ..files.examples import from_doc
-
-    records = [{"start": span.start_char} for span in doc.spans.get(records_key(spans_key), ())]
-    return {**from_doc(doc, spans_key), "records": records}

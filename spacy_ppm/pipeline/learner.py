@@ -5,19 +5,19 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..core.labeller import EVIDENCE, Labeller
+from ..core.labeller import Labeller
 from ..core.results import Labelled
 from ..core.windows import WINDOW_LINES, Window
 from ..errors import PPMError
-from ..models.method import State
+from ..models.method import Settings, State
 from .component import Stage
 from .inputs import to_examples, to_texts
 
 LAYOUT_SETTINGS = {
-    "kernel": "gaussian",
-    "sigma": None,
+    "kernel": Settings.kernel,
+    "sigma": Settings.sigma,
     "window": WINDOW_LINES,
-    "evidence": list(EVIDENCE),
+    "evidence": list(Settings.evidence),
 }
 
 

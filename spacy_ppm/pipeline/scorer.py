@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from .docs import records_key
+from ..spans import records_key
 
 SCORER = "spacy_ppm.Scorer.v1"
 Scorer = Callable[..., dict[str, Any]]

@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 
 import spacy_ppm
-from spacy_ppm.core.knowledge import METHODS
 from spacy_ppm.core.saving import FORMAT_VERSION
+from spacy_ppm.core.settings import METHODS
 from spacy_ppm.pipeline.saving import save_pipeline
 
 HERE = Path(__file__).parent

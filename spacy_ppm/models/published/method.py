@@ -8,6 +8,7 @@ import numpy as np
 
 from ...formats import Rule
 from ...kb import Field
+from ...names import name_key
 from ...spans import NO_FIELD, Spans
 from ..method import Batch, Layout, Settings, State
 from .blocks import NOBODY, Blocks
@@ -90,11 +91,11 @@ class PublishedMethod:
         return evidence, _relabel(labels, evidence.blocks, batch.pins)
 
     def _recall(self, lessons: State | None) -> np.ndarray:
-        index = {name.casefold(): i for i, name in enumerate([*self.labels, _EDGE])}
+        index = {name_key(name): i for i, name in enumerate([*self.labels, _EDGE])}
         counts = np.zeros((len(self.labels) + 1,) * 2)
         for a, b, count in (lessons or {}).get("steps", ()):
-            if a.casefold() in index and b.casefold() in index:
-                counts[index[a.casefold()], index[b.casefold()]] += count
+            if name_key(a) in index and name_key(b) in index:
+                counts[index[name_key(a)], index[name_key(b)]] += count
         return counts
 
 
