@@ -1,6 +1,7 @@
 """What `ppm_form_filler` owns: the form, its earlier submissions and what `fit` learned."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ..formats import Rule
     from ..models.forms import FormMethod
     from ..records import Cleaner
+    from .entry import Entry
 
 WINDOW_TEXTS = 2_000
 _LEARNED_BATCHES = 4  # more than this teaches little more, and takes much memory
@@ -142,13 +144,8 @@ class Filler:
         chosen = iter(options.tolist())
         fillings = []
         for text, row in zip(texts, self._cleaner.widen(read, spans).rows(), strict=True):
-            filling = Filling(text, {}, [], _refusal(text))
-            for start, end, field, score, _ in row:
-                self._enter(filling, Mark(start, end, score=score), field, next(chosen))
-            in_order = {
-                name: filling.values[name] for name in self._fields if name in filling.values
-            }
-            fillings.append(filling._replace(values=in_order))
+            values, evidence = self._entry.enter(text, row, islice(chosen, len(row)))
+            fillings.append(Filling(text, values, evidence, _refusal(text)))
         return Filled(fillings)
 
     def to_state(self) -> State:
@@ -173,23 +170,6 @@ class Filler:
 
     def __setstate__(self, state: State) -> None:
         self.load_state(state)
-
-    def _enter(self, filling: Filling, mark: Mark, field: int, option: int) -> None:
-        from ..forms.values import to_control
-
-        control, values = self._controls[field], filling.values
-        written = filling.text[mark.start : mark.end].rstrip(self._exclamations[field])
-        mark = mark._replace(end=mark.start + len(written), label=control.name)
-        if control.options:
-            value = control.options[option].value
-        elif not (value := to_control(written, self._kinds[field])):
-            return
-        filling.evidence.append(mark)
-        if control.name in values:
-            before = values[control.name]
-            values[control.name] = [*([before] if isinstance(before, str) else before), value]
-        else:
-            values[control.name] = [value] if control.multiple else value
 
     def _learn(self, texts: Sequence[str]) -> State:
         texts = [text for text in dict.fromkeys(texts) if len(text) <= MAX_LINE_CHARS]
@@ -222,16 +202,10 @@ class Filler:
         }
 
     @built_once
-    def _exclamations(self) -> list[str]:
-        """Per control, marks that end a sentence and none of its values."""
-        ends = ({value[-1] for value in field.values} for field in self._fields.values())
-        return ["".join({"!", "?", "*"} - own) for own in ends]
+    def _entry(self) -> "Entry":
+        from .entry import Entry
 
-    @built_once
-    def _kinds(self) -> list[str]:
-        from ..forms.values import kind_of
-
-        return list(map(kind_of, self.form.controls, self._fields.values()))
+        return Entry(self._controls, list(self._fields.values()))
 
     @built_once
     def _rules(self) -> "dict[str, tuple[Rule, ...]]":
@@ -246,7 +220,7 @@ class Filler:
         # Bare numbers can't show whether they are prices or zip codes: only the name can.
         fields = {
             box.name: Field() if kind in ("number", "digits") else self._fields[box.name]
-            for box, kind in zip(self._controls, self._kinds, strict=True)
+            for box, kind in zip(self._controls, self._entry.kinds, strict=True)
             if not box.options
         }
         return attach_rules(fields, typed | chosen)

@@ -9,9 +9,10 @@ from spacy.tokens import Doc
 from ..core import stages
 from ..core.knowledge import Knowledge
 from ..core.results import Labelled
-from .component import COMMON_SETTINGS, KB_SETTINGS, KBHolder
+from .component import KB_SETTINGS
 from .docs import write_fields
 from .scorer import Scorer
+from .stage import COMMON_SETTINGS, KBHolder
 
 
 @Language.factory(

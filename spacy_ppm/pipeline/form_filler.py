@@ -14,7 +14,7 @@ from ..forms.controls import Value
 from ..kb import KnowledgeBase
 from ..models.method import State
 from ..spans import SPANS_KEY
-from .component import KB_SETTINGS, Stage
+from .component import KB_SETTINGS, Component
 from .docs import write_spans
 from .inputs import to_texts, warn_of_losses
 
@@ -61,9 +61,9 @@ def make_form_filler(
     return FormFiller(nlp, name, spans_key, Filler(method, formats, window, form, selector))
 
 
-class FormFiller(Stage):
+class FormFiller(Component[Filled]):
     def __init__(self, nlp: Language, name: str, spans_key: str, filler: Filler) -> None:
-        super().__init__(nlp, name, spans_key, None)
+        super().__init__(nlp, name, spans_key)
         self.filler = filler
 
     @property
@@ -98,7 +98,7 @@ class FormFiller(Stage):
         if fit is not None:
             self.fit(fit)
 
-    def set_annotations(self, docs: Sequence[Doc], filled: Filled) -> None:  # type: ignore[override]
+    def set_annotations(self, docs: Sequence[Doc], filled: Filled) -> None:
         for doc, (_, values, marks, error) in zip(docs, filled.fillings, strict=True):
             starts, ends, labels, scores, _ = zip(*marks, strict=True) if marks else [()] * 5
             attrs = {"scores": list(scores), _FORM: values, **({"error": error} if error else {})}
@@ -121,13 +121,13 @@ class FormFiller(Stage):
     def load_state(self, state: State) -> None:
         self.filler.load_state(state)
 
-    def _label(self, lines: Sequence[str]) -> Filled:  # type: ignore[override]
+    def _label(self, lines: Sequence[str]) -> Filled:
         return self.filler.fill(list(map(str, lines)))
 
     def _windows(self, lines: Iterable[str], batch_size: int) -> Iterator[Window]:
         return self.filler.windows(lines, batch_size)
 
-    def _run(self, window: Window) -> Iterable[Filled]:  # type: ignore[override]
+    def _run(self, window: Window) -> Iterable[Filled]:
         return self.filler.run(window)
 
 

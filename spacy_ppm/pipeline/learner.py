@@ -10,8 +10,8 @@ from ..core.results import Labelled
 from ..core.windows import WINDOW_LINES, Window
 from ..errors import PPMError
 from ..models.method import Settings, State
-from .component import Stage
 from .inputs import to_examples, to_texts
+from .stage import Stage
 
 LAYOUT_SETTINGS = {
     "kernel": Settings.kernel,

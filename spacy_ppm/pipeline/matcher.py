@@ -8,9 +8,9 @@ from spacy.tokens import Doc
 from ..core import stages
 from ..core.knowledge import Knowledge
 from ..core.results import Labelled
-from .component import COMMON_SETTINGS, SCORE_WEIGHTS, Stage, find_knowledge
 from .docs import read_line, write_fields
 from .scorer import Scorer
+from .stage import COMMON_SETTINGS, SCORE_WEIGHTS, Stage, find_knowledge
 
 
 @Language.factory(

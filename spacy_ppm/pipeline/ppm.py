@@ -8,9 +8,10 @@ from spacy.language import Language
 from ..core.knowledge import Knowledge
 from ..core.labeller import Labeller
 from ..models.method import Settings
-from .component import COMMON_SETTINGS, KB_SETTINGS, SCORE_WEIGHTS, KBHolder
+from .component import KB_SETTINGS
 from .learner import LAYOUT_SETTINGS, Learner
 from .scorer import Scorer
+from .stage import COMMON_SETTINGS, SCORE_WEIGHTS, KBHolder
 
 SETTINGS = {**COMMON_SETTINGS, **KB_SETTINGS, **LAYOUT_SETTINGS}
 

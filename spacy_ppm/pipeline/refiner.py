@@ -9,10 +9,10 @@ from spacy.tokens import Doc
 from ..core.knowledge import Knowledge
 from ..core.labeller import Labeller
 from ..models.method import Settings, State
-from .component import COMMON_SETTINGS, SCORE_WEIGHTS, find_knowledge
 from .docs import read_line
 from .learner import LAYOUT_SETTINGS, Learner
 from .scorer import Scorer
+from .stage import COMMON_SETTINGS, SCORE_WEIGHTS, find_knowledge
 
 
 @Language.factory(

@@ -9,10 +9,10 @@ from ..core.knowledge import Knowledge
 from ..core.labeller import Labeller
 from ..core.results import Labelled
 from ..models.method import Settings
-from .component import SCORE_WEIGHTS
 from .docs import write_records
 from .ppm import PPM, SETTINGS
 from .scorer import Scorer
+from .stage import SCORE_WEIGHTS
 
 
 @Language.factory(
