@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from pybtex.bibtex.utils import split_name_list
 from pybtex.database.input.bibtex import LowLevelParser, month_names
 from pybtex.exceptions import PybtexError
 
@@ -23,7 +24,6 @@ _COMMENT = re.compile(r"^[ \t]*%[^\n]*|(?<=,)[ \t]{0,80}%[^\n{}%]*$", re.MULTILI
 _PLAIN_FIELD = re.compile(
     r"""\s*([a-zA-Z]+)\s*=\s*(?:\{([^{}]*(?:\{[^{}]*\}[^{}]*)*)\}|"([^"{}]*)"|([0-9]+))(?=\s*[,})])"""
 )
-_AND_OR_BRACE = re.compile(r"[{}]| and ", re.IGNORECASE)
 _NAMES = {
     "address": "location",
     "journaltitle": "journal",
@@ -150,19 +150,8 @@ def _record(kind: str, fields: dict[str, str], by_key: dict[str, dict[str, str]]
     for name, value in fields.items():
         name = _NAMES.get(name, name)
         if name in ("author", "editor"):
-            parts[name] = [to_text(person) for person in _people(value) if person != "others"]
+            people = split_name_list(" ".join(value.split()))
+            parts[name] = [to_text(person) for person in people if person != "others"]
         else:
             parts[name] = to_text(value) if name in _TEXTS else value
     return reference(_KINDS.get(kind, "part"), parts)
-
-
-def _people(names: str) -> Iterator[str]:
-    """Split at each "and" that is outside braces."""
-    names = " ".join(names.split())
-    start = depth = 0
-    for found in _AND_OR_BRACE.finditer(names):
-        depth += (found[0] == "{") - (found[0] == "}")
-        if depth == 0 and found[0] != "}":
-            yield names[start : found.start()]
-            start = found.end()
-    yield names[start:]

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from lxml import etree
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from ...errors import PPMError
 from ...limits import MAX_SHEET_CELLS
@@ -109,23 +110,20 @@ def _inspect(path: Path) -> dict[str, Padding]:
             if styles:
                 for _, row in etree.iterparse(archive.open(part), tag="{*}row", **_SAFE):
                     padded = (cell for cell in row if cell.get("s") in styles and cell.get("r"))
-                    cells.update((_place(c.get("r")), styles[c.get("s")]) for c in padded)
+                    cells.update(
+                        (xl_cell_to_rowcol(c.get("r")), styles[c.get("s")]) for c in padded
+                    )
                     row.clear()
         return padding
 
 
 def _check_extent(path: Path, xml: bytes) -> None:
     if extent := _EXTENT.search(xml):
-        (top, left), (bottom, right) = (_place(corner.decode()) for corner in extent.groups())
+        (top, left), (bottom, right) = (
+            xl_cell_to_rowcol(corner.decode()) for corner in extent.groups()
+        )
         if (bottom - top + 1) * (right - left + 1) > MAX_SHEET_CELLS:
             raise PPMError(
                 f"A sheet of {path} reaches {extent[2].decode()}, past the limit of "
                 f"{MAX_SHEET_CELLS:,} cells, so delete any stray cells or save it as CSV."
             )
-
-
-def _place(reference: str) -> tuple[int, int]:
-    """The row and column of a cell such as B7, from 0."""
-    letters = reference.rstrip("0123456789")
-    column = sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-    return int(reference[len(letters) :]) - 1, column - 1

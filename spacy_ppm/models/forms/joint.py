@@ -37,9 +37,22 @@ class _Learned(NamedTuple):
 
     @classmethod
     def from_state(cls, state: State) -> "_Learned":
-        texts, (words, *rest), rivalled, contexts, cases, stated = map(state.get, cls._fields)  # type: ignore[misc]
-        background = Background(Counts(*words), *rest)
-        return cls(texts, background, Counts(*rivalled), Counts(*contexts), cases, stated)  # type: ignore[arg-type, misc]
+        words, *rest = state["background"]
+        return cls(
+            state["texts"],
+            Background(Counts(*words), *rest),
+            Counts(*state["rivalled"]),
+            Counts(*state["contexts"]),
+            state["cases"],
+            state["stated"],
+        )
+
+
+class _Batch(NamedTuple):
+    tokens: Tokens
+    mentions: Mentions
+    cases: np.ndarray  # per mention, how many of its words are in each letter case
+    contexts: Contexts
 
 
 class JointFiller:
@@ -99,7 +112,7 @@ class JointFiller:
         stated = choice.is_best & (choice.value_odds > LEAST_ODDS) & (chosen.values != UNTICKED)
         return chosen.take(stated).to_spans(batch.tokens)
 
-    def _prepare(self, reading: Reading, learned: _Learned) -> "_Batch":
+    def _prepare(self, reading: Reading, learned: _Learned) -> _Batch:
         tokens, background = reading.tokens, learned.background
         mentions = self._candidates.find(reading, background, learned.rivalled, learned.texts)
         in_case = tokens.cases[:, None] == np.arange(len(background.cases))
@@ -109,7 +122,7 @@ class JointFiller:
             tokens, mentions, cases[mentions.end - 1] - cases[mentions.first - 1], contexts
         )
 
-    def _choose(self, batch: "_Batch", learned: _Learned) -> Choice:
+    def _choose(self, batch: _Batch, learned: _Learned) -> Choice:
         mentions = batch.mentions
         contexts = batch.contexts.score(learned.contexts, mentions)
         scores = (
@@ -138,10 +151,3 @@ class JointFiller:
         others = np.maximum(in_several_texts(keys, tokens.texts[mentions.first]).get(keys) - 1, 0)
         expected = others * np.minimum(self._distinct[mentions.fields] / texts, 1)
         return ~mentions.known * (1 - novelty + novelty**2 * np.log1p(expected))
-
-
-class _Batch(NamedTuple):
-    tokens: Tokens
-    mentions: Mentions
-    cases: np.ndarray  # per mention, how many of its words are in each letter case
-    contexts: Contexts

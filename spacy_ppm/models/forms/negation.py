@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from ...forms.controls import Control
-from . import language
 from .counts import Counts
+from .language import AND, CONTRASTS, DENYING_ENDINGS, FILLERS, NEGATORS, OR, PORTUGUESE_LETTERS
 from .method import Mentions
 from .spellings import answers
 from .tokens import EDGE, LINE_BREAK, NO_SPACE, Tokens, keys_of
@@ -40,9 +40,8 @@ class Negation:
 
 @cache
 def _roles() -> Counts:
-    lists = "NEGATORS CONTRASTS AND OR FILLERS DENYING_ENDINGS"
-    keys = [keys_of(getattr(language, name).split()) for name in lists.split()]
-    keys.append(keys_of(["no"]))
+    lists = NEGATORS, CONTRASTS, AND, OR, FILLERS, DENYING_ENDINGS, "no"
+    keys = [keys_of(words.split()) for words in lists]
     return Counts.of(np.concatenate(keys), np.eye(len(keys)).repeat(list(map(len, keys)), axis=0))
 
 
@@ -54,7 +53,7 @@ class _Sentences:
         negators, contrasts, self.ands, self.ors, self.fillers, endings, is_no = roles
         clipped = np.flatnonzero(tokens.has_symbol("'") & (tokens.kinds != EDGE))  # "isn't"
         negators[clipped] |= _roles().get(tokens.key(clipped - 1, clipped + 1))[:, 0] > 0
-        letters = np.flatnonzero(np.isin(tokens.codes, list(map(ord, language.PORTUGUESE_LETTERS))))
+        letters = np.flatnonzero(np.isin(tokens.codes, list(map(ord, PORTUGUESE_LETTERS))))
         portuguese = np.isin(tokens.texts, tokens.text_starts.searchsorted(letters, "right") - 1)
 
         self.named = named
