@@ -106,3 +106,11 @@ def test_a_bad_example_is_named_and_none_is_taken(address_kb, bad, triples):
     with pytest.raises(PPMError, match="Example 2"):
         nlp.get_pipe("ppm").add_examples([CORRECTED, bad])
     assert triples(nlp(CORRECTED["text"])) != WANTED
+
+
+def test_a_label_finds_its_field_as_a_column_does(method):
+    nlp = spacy_ppm.from_kb({"town": ["Ashby", "Fen"], "postal_code": ["02134"]}, method=method)
+    example = {"text": "18512 Ashby", "spans": [{"start": 0, "end": 5, "label": "Postal Code"}]}
+    nlp.get_pipe("ppm").add_examples([example])
+    assert nlp.get_pipe("ppm").labels == ("town", "postal_code")
+    assert nlp(example["text"])._.ppm_record["fields"] == {"postal_code": "18512"}

@@ -214,6 +214,14 @@ def test_docbin_as_a_list_and_as_examples(tmp_path):
     ]
 
 
+def test_a_docbin_keeps_its_records(tmp_path):
+    doc = spacy.blank("en")("Ashby Fen")
+    doc.spans["ppm_records"] = [doc[:1], doc[1:]]
+    DocBin(docs=[doc]).to_disk(tmp_path / "a.spacy")
+    [example] = read_examples(tmp_path / "a.spacy")
+    assert example["records"] == [{"start": 0, "end": 5}, {"start": 6, "end": 9}]
+
+
 @pytest.mark.parametrize("count", [1, 2])
 def test_examples(save, count):
     example = {"text": "Ashby", "spans": [{"start": 0, "end": 5, "label": "city"}]}
