@@ -275,8 +275,8 @@ def test_a_saved_kb_decodes_only_the_values_that_are_read(monkeypatch):
     state = srsly.msgpack_loads(srsly.msgpack_dumps(original.to_state()))
     assert pickle.loads(pickle.dumps(KnowledgeBase.from_state(state))).fields == original.fields
 
-    decoded, unpack = [], kb._unpack
-    monkeypatch.setattr(kb, "_unpack", lambda data: decoded.append(data) or unpack(data))
+    decoded, unpack = [], kb.sources._unpack
+    monkeypatch.setattr(kb.sources, "_unpack", lambda data: decoded.append(data) or unpack(data))
     loaded = KnowledgeBase.from_state(state).fields
     assert loaded["zip"].fill == 0.5 and not decoded
     assert loaded["zip"].values == FIELDS["zip"].values and len(decoded) == 1
