@@ -21,9 +21,6 @@ Entry = tuple[str, dict[str, str]]  # its type and fields
 # Cut before each entry, so that a brace left open spoils only its own.
 _ENTRY = re.compile(r"^[ \t]*(?=@\s{0,9}\w+\s{0,9}[{(])", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*%[^\n]*|(?<=,)[ \t]{0,80}%[^\n{}%]*$", re.MULTILINE)
-_PLAIN_FIELD = re.compile(
-    r"""\s*([a-zA-Z]+)\s*=\s*(?:\{([^{}]*(?:\{[^{}]*\}[^{}]*)*)\}|"([^"{}]*)"|([0-9]+))(?=\s*[,})])"""
-)
 _NAMES = {
     "address": "location",
     "journaltitle": "journal",
@@ -64,19 +61,6 @@ class _Macros(dict[str, str]):
 
     def __setitem__(self, name: str, value: str) -> None:
         super().__setitem__(name.lower(), value)
-
-
-class _Parser(LowLevelParser):
-    pos: int
-
-    def parse_field(self) -> None:
-        """Most fields are one plain value, which a single match reads much sooner than tokens."""
-        if plain := _PLAIN_FIELD.match(self.text, self.pos):
-            self.current_field_name = plain[1]
-            self.current_value = [plain[2] or plain[3] or plain[4] or ""]
-            self.pos = plain.end()
-        else:
-            super().parse_field()
 
 
 def read(*paths: Path) -> Table:
@@ -131,7 +115,7 @@ def _defined(chunk: str) -> str:
 
 
 def _parse(chunk: str, macros: _Macros) -> Iterator[tuple[str, str, dict[str, str]]]:
-    parser = _Parser(chunk, macros=macros)
+    parser = LowLevelParser(chunk, macros=macros)
     for command, body in parser:
         if (kind := command.lower()) not in ("string", "preamble"):
             key, fields = body
