@@ -59,9 +59,13 @@ def join(texts: Sequence[str]) -> str:
     return JOINER.join(texts) + JOINER
 
 
+def lay_out(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The code points of the joined texts, and where each text starts among them."""
+    return encode(join(texts)), np.array([0, *accumulate([len(t) + 1 for t in texts])], np.int64)
+
+
 def scan(texts: Sequence[str]) -> Words:
-    codes = encode(join(texts))
-    text_starts = np.array([0, *accumulate(len(text) + 1 for text in texts)], np.int64)
+    codes, text_starts = lay_out(texts)
     offsets = np.zeros(len(text_starts), np.int64)
     # Room for the most words there can be: memory that is never written costs nothing.
     table = np.empty((4, len(codes)), np.int64)

@@ -13,7 +13,8 @@ import numpy as np
 from ..characters import FRACTION, KINDS, MARK, SYMBOL, UPPER
 from ..jit import jit
 from ..spans import NO_FIELD, Span, Spans
-from .edges import CLOSES, LAST_ROLE, LEADS, OPENS, PAUSES, ROLES, TRAILS, lay_out
+from ..words import lay_out
+from .edges import CLOSES, LAST_ROLE, LEADS, OPENS, PAUSES, ROLES, TRAILS
 from .values import Style, make_reader, tidy, unwrap
 
 Value = str | list[str]

@@ -1,14 +1,13 @@
 """Widen spans from the edges of their words to the field as it is written."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 
 from ..characters import DIGIT, FOLDS, FRACTION, KINDS, LOWER, MARK, SPACE, UNCASED, UPPER, encode
 from ..jit import jit
 from ..spans import NO_FIELD, Spans
-from ..words import join
+from ..words import join, lay_out
 
 OPENERS, CLOSERS = "([{（［｛【〔", ")]}）］｝】〕"
 _CURRENCIES = "$¢£¤¥֏฿＄￡￥" + "".join(map(chr, range(0x20A0, 0x20C1)))
@@ -48,11 +47,6 @@ def make_lexicon(entries: Sequence[tuple[int, np.int64, str]]) -> np.ndarray:
         keys.append(_key(codes, FOLDS, field, fact, start, start + len(word)))
         start += len(word) + 1
     return np.unique(np.array(keys, np.int64))
-
-
-def lay_out(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The code points of the joined texts, and where each text starts among them."""
-    return encode(join(texts)), np.array([0, *accumulate([len(t) + 1 for t in texts])], np.int64)
 
 
 def widen(texts: Sequence[str], spans: Spans, free: np.ndarray, lexicon: np.ndarray) -> Spans:
