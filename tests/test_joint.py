@@ -7,6 +7,7 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
+import spacy
 
 import spacy_ppm
 from spacy_ppm.formats.strays import find_links, find_numbering
@@ -232,3 +233,52 @@ def test_strays():
     assert found(text, find_numbering(text, running=False)) == ["[3]", "12."]
     text = "1. Ash, 1998. 2. Elm, vol. 7. 1999. 3. Oak, 2000."
     assert found(text, find_numbering(text, running=True)) == ["1.", "2.", "3."]
+
+
+def test_a_loaded_model_follows_corrections_at_once(tmp_path):
+    foods = ["basil", "parsley", "thyme", "spinach", "ginger", "mint", "dill", "chives"]
+    lines = [f"{n} cups fresh {food}" for n in (2, 3, 4) for food in foods]
+    nlp = spacy_ppm.from_kb("ingredients")
+    nlp.get_pipe("ppm").fit(lines)
+    nlp.to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    assert nlp(lines[-1])._.ppm_record["fields"]["name"] == "fresh chives"
+
+    def corrected(text):
+        edges = (0, 1, "qty"), (2, 6, "unit"), (7, 12, "comment"), (13, len(text), "name")
+        return {"text": text, "spans": [{"start": a, "end": b, "label": f} for a, b, f in edges]}
+
+    nlp.get_pipe("ppm").add_examples(map(corrected, lines[:4]))
+    assert nlp(lines[-1])._.ppm_record["fields"]["name"] == "chives"
+
+
+def test_lines_are_doubtful_with_a_kb_of_another_kind(kb):
+    lines = write(people(200), ADDRESS)
+    wrong, right = (
+        np.mean([r["confidence"] for r in extract(lines, k)]) for k in ("ingredients", kb)
+    )
+    assert wrong < 0.5 < right
+
+
+def test_an_odd_first_record_does_not_turn_the_others():
+    lines = ["Dayton, OH 45429", *write(people(80), "{number} {street}, {city}, {state} {zip}")]
+    assert share_found(split(" ".join(lines), "addresses"), lines) > 0.9
+
+
+def test_a_convention_in_a_few_corrections_spreads_to_the_list(kb):
+    rows = people(60)
+    lines = write(rows, "{number} {street}, {city}, {state} {zip}")
+
+    def corrected(text):
+        street, city, _ = text.split(", ")
+        state = len(f"{street}, {city}, ")
+        edges = (0, len(street)), (len(street) + 2, state - 2), (state, text.rindex(" "))
+        fields = zip(edges, ["street", "city", "state"], strict=True)
+        return {"text": text, "spans": [{"start": a, "end": b, "label": f} for (a, b), f in fields]}
+
+    nlp = spacy_ppm.from_kb(kb)
+    nlp.get_pipe("ppm").add_examples(map(corrected, lines[:4]))
+    records = list(spacy_ppm.extract(lines, nlp))
+    whole = [row | {"street": f"{row['number']} {row['street']}"} for row in rows]
+    assert share_right(records, whole, "{street}") > 0.95
+    assert not any("zip" in record["fields"] for record in records)

@@ -87,7 +87,9 @@ class Labeller:
         }
         if new := [lines[key] for key in lines if corrected[key] != self._corrected.get(key)]:
             batch, _ = prepare(new, knowledge.labels, self.settings.split)
-            self._lessons = knowledge.method.study(batch, self._lessons)
+            saved = self._loaded or {}
+            layout = saved["layout"] if tuple(saved.get("labels", ())) == knowledge.labels else None
+            self._lessons = knowledge.method.study(batch, self._lessons, layout)
             self._corrected.update(corrected)
             self._layout = None
 

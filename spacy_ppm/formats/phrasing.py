@@ -47,7 +47,7 @@ def written_values(
     if key in PEOPLE[1:]:
         # There are too few editors in a table to tell what a name looks like.
         for other in (fields[other] for other in fields if plain_name(other) == PEOPLE[0]):
-            weights |= {v: weights.get(v, 0) + 1 for v in islice(other.values, 5000)}
+            weights |= {v: weights.get(v, 0) + 1 for v in other.sample(5000)}
     # A field that only now and then has several values, like a quantity, has them far apart.
     repeats = max(field.repeats * (field.repeats >= LISTED), 0.6 * (key in PEOPLE))
     items = list(weights.items())
@@ -99,7 +99,7 @@ def _add_rule(values: dict[str, float], rule: Rule, rng: random.Random) -> None:
     total = sum(values.values())
     for example in rule.examples:
         values[example] += 1
-    some = list(islice(values, 1000)) or ["0"]
+    some = list(islice(values, 0, None, len(values) // 1000 + 1)) or ["0"]
     for rank, cue in enumerate(rule.cues, 1):
         # The rarer cues of one letter would be taken for initials.
         if len(cue) > 2 or rank <= 3:

@@ -55,10 +55,13 @@ class Method(Protocol):
     def label(self, batch: Batch, layout: Layout) -> Spans:
         """Spans from a word's start to a word's end. Each text's depend on that text alone."""
 
-    def study(self, examples: Batch, lessons: State | None = None) -> State:
+    def study(
+        self, examples: Batch, lessons: State | None = None, layout: State | None = None
+    ) -> State:
         """Add what corrected lines teach to `lessons`. The pins are their whole labelling.
 
         Lessons name their fields, so they outlive changes to the KB, and they hold no line.
+        `layout` is the saved one that they are to correct, if any.
         """
 
     def layout_from_state(

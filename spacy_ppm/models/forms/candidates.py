@@ -101,9 +101,20 @@ class Candidates:
             own_chances = chances * (most_use / uses[field]) ** background.doubt
             parts += self._for_box(reading, field, known, background, own_chances)
         mentions = Mentions.join(parts)
+        inside = self._inside_strict_matches(reading)
+        mentions.scores[:] += _CUTS_VALUE * (inside[mentions.first] | inside[mentions.end])
         mentions.scores[:] += self._placing(tokens, mentions)
         thousands = tokens.glued & (tokens.keys == self._k)  # "90k" doesn't state 90
         return mentions.take(~thousands[mentions.end])
+
+    def _inside_strict_matches(self, reading: Reading) -> np.ndarray:
+        """The "12" of "12 June" is no number of seats, in a form that asks for a date."""
+        inside = np.zeros(len(reading.tokens) + 1, bool)
+        for control, rules in zip(self._controls, self._rules, strict=True):
+            for rule in rules if control.kind in _STRICT_KINDS else ():
+                first, end = reading.tokens.covering(*find(rule, join(reading.texts)).T)
+                inside[expand(first + 1, end)[0]] = True
+        return inside
 
     def _known(self, reading: Reading, rivalled: Counts, texts: int) -> Mentions:
         """Trusted, unless it turns up by chance more often than it was submitted."""

@@ -1,6 +1,7 @@
 """From the lattice to spans: each word's likeliest field, with a score that can be trusted."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -135,6 +136,20 @@ def _judge_runs(
                     fields[span] = NO_FIELD
                 starts[span] = word_starts[starts[span]] - text_starts[text]
                 ends[span] = word_ends[ends[span] - 1] - text_starts[text]
+
+
+def rename(spans: Spans, renames: Mapping[int, int]) -> Spans:
+    """Neighbours that then share a field become one span, as sure as the least sure of them."""
+    fields = spans.fields.copy()
+    for old, new in renames.items():
+        fields[spans.fields == old] = new
+    firsts = np.flatnonzero(spans.opens_record | (fields != np.roll(fields, 1)))
+    ends, scores = (
+        np.maximum.reduceat(spans.ends, firsts),
+        np.minimum.reduceat(spans.scores, firsts),
+    )
+    offsets, opens_record = np.searchsorted(firsts, spans.offsets), spans.opens_record[firsts]
+    return Spans(offsets, spans.starts[firsts], ends, fields[firsts], scores, opens_record)
 
 
 def count_support(spans: Spans, supported: np.ndarray, n_fields: int) -> Tables:

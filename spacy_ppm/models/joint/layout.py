@@ -47,6 +47,7 @@ class JointLayout(NamedTuple):
     bonds: Lookup
     breaks: np.ndarray  # the score of a record break by its line breaks; empty for a list of lines
     judge: Judge
+    renames: dict[int, int]  # fields that the corrections always call by another name
     shown: State  # for people
 
     def summary(self) -> State:
@@ -63,7 +64,7 @@ def fit_layout(
     counts, words = lessons.added_to(findings.counts), findings.words + lessons.words
     style = style_of_list(prior, counts, weights.drift)
     scores = {name: getattr(weights, name) * np.log(table) for name, table in style.items()}
-    scores["kind"] += (prior["leaning"] + counts["leaning"])[[FIRST, INNER], None]
+    scores["kind"] += prior["leaning"][[FIRST, INNER], None]
     sigma, positions, ratio = fit_positions(counts["position"], settings)
     # In running text, a word's place in its record is not known beforehand.
     has_positions = "position" in settings.evidence and not settings.split
@@ -91,7 +92,7 @@ def fit_layout(
         favour_anchor(grammar, breaks, findings.anchor)
     breaks = breaks if settings.split else breaks[:0]
     bonds = Lookup.of_keys(findings.bonds)
-    return JointLayout(findings, learned, grammar, bonds, breaks, judge, shown)
+    return JointLayout(findings, learned, grammar, bonds, breaks, judge, lessons.renames(), shown)
 
 
 def _coverage(in_kb: np.ndarray, in_list: np.ndarray) -> float:

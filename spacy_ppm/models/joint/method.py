@@ -6,7 +6,7 @@ from ...formats import Rule
 from ...kb import Field
 from ...spans import Spans
 from ..method import Batch, Layout, Settings, State
-from .choice import choose
+from .choice import choose, rename
 from .layout import Findings, JointLayout, fit_layout
 from .learning import learn
 from .lessons import Lessons
@@ -31,10 +31,14 @@ class JointMethod:
     def label(self, batch: Batch, layout: Layout) -> Spans:
         assert isinstance(layout, JointLayout)
         reading = self._model.read(batch, layout.bonds, len(layout.breaks) > 0)
-        return choose(reading.words, self._model.decode(reading, layout), layout.judge)[0]
+        spans, _ = choose(reading.words, self._model.decode(reading, layout), layout.judge)
+        return rename(spans, layout.renames) if layout.renames else spans
 
-    def study(self, examples: Batch, lessons: State | None = None) -> State:
-        return study(self._model, examples, self._recall(lessons)).to_state(self.labels)
+    def study(
+        self, examples: Batch, lessons: State | None = None, layout: State | None = None
+    ) -> State:
+        findings = Findings.from_state(layout) if layout else self._model.no_findings()
+        return study(self._model, examples, self._recall(lessons), findings).to_state(self.labels)
 
     def layout_from_state(
         self, state: State, settings: Settings, lessons: State | None = None

@@ -169,7 +169,7 @@ class Model:
             **count_style(seen, roles),
             **count_grammar(lattice, seen, own, may_repeat, split),
             "novelty": novelty.reshape(N_KINDS, 3, n_fields),
-            "leaning": np.zeros((3, n_fields)),
+            "mistaken": np.zeros((n_fields, n_fields)),  # only corrections can show this
             **count_support(Spans.from_rows([]), np.zeros(0, bool), n_fields),
         }
 

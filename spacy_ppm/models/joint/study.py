@@ -6,13 +6,14 @@ import numpy as np
 
 from ...spans import Span, Spans
 from ..method import Batch, Settings
+from .choice import choose
 from .decoder import ANY, LAST
 from .evidence import WordScores
-from .layout import JointLayout, fit_layout
+from .layout import Findings, JointLayout, fit_layout
 from .lessons import Lessons
 from .lookup import sum_by_key, sum_rows
 from .model import Model, Reading
-from .observations import NO_BONDS, POSITION
+from .observations import POSITION
 from .smoothing import normalize
 from .style import Tables
 from .vocabulary import shared_words
@@ -22,21 +23,24 @@ _STEPS, _RATE = 25, 0.15
 _HEAT = 0.7  # below 1, so that mending goes on until the examples are right by a margin
 
 
-def study(model: Model, examples: Batch, earlier: Lessons) -> Lessons:
+def study(model: Model, examples: Batch, earlier: Lessons, findings: Findings) -> Lessons:
+    """`findings` are those of the list that the model was fitted to, if it was."""
     texts, pins = zip(*_records(examples), strict=True)
-    told = model.read(Batch(texts, Spans.from_rows(pins)), NO_BONDS, split=False)
+    findings = findings._replace(words=findings.words + earlier.private, anchor=None)
 
     def fit(counts: Tables) -> JointLayout:
-        findings = model.no_findings()._replace(words=earlier.private)
         lessons = earlier._replace(counts=counts)
         return fit_layout(model.prior, findings, lessons, model.weights, Settings())
 
-    _, own, lattice = model.decode(told, fit(earlier.counts))
+    before = fit(earlier.counts)
+    told = model.read(Batch(texts, Spans.from_rows(pins)), before.bonds, split=False)
+    untold = told._replace(pins=None)
+    _, own, lattice = model.decode(told, before)
     right = model.roles(lattice, len(own))
     counts = model.count(told.seen, own, lattice, right, split=False)
+    counts["mistaken"] = _count_mistakes(model, untold, before, right[ANY].argmax(1))
     counts = {name: table + earlier.counts[name] for name, table in counts.items()}
-    mended, leaning = _mend(model, told._replace(pins=None), fit(counts), right)
-    counts["leaning"] += leaning
+    mended = _mend(model, untold, fit(counts), right)
 
     keys, lines = told.words.keys, np.cumsum(told.seen[:, POSITION] == 0)
     public = np.union1d(shared_words(keys, lines), keys[own != 0])
@@ -44,26 +48,38 @@ def study(model: Model, examples: Batch, earlier: Lessons) -> Lessons:
     return Lessons(counts, earlier.words + mended.only(public), earlier.private + private)
 
 
-def _mend(
-    model: Model, reading: Reading, layout: JointLayout, right: np.ndarray
-) -> tuple[WordScores, np.ndarray]:
-    """Nudge each word's scores, and each field's, until the examples come out as corrected.
+def _count_mistakes(
+    model: Model, reading: Reading, layout: JointLayout, fields: np.ndarray
+) -> np.ndarray:
+    """[field given, right field]: the nats of surprise, which are many if the model was sure."""
+    words = reading.words
+    spans, _ = choose(words, model.decode(reading, layout), layout.judge)
+    starts = spans.starts + np.repeat(words.text_starts[:-1], np.diff(spans.offsets))
+    of_word = np.searchsorted(starts, words.starts, "right") - 1
+    surprise = -np.log(np.maximum(1 - spans.scores, 0.05)) / np.bincount(of_word)
+    mistaken = np.zeros((len(model.labels) + 1,) * 2)
+    np.add.at(mistaken, (spans.fields[of_word], fields), surprise[of_word])
+    return mistaken
+
+
+def _mend(model: Model, reading: Reading, layout: JointLayout, right: np.ndarray) -> WordScores:
+    """Nudge each word's scores until the examples come out as corrected.
 
     This is gradient ascent on the chance of their labels, with the rest of the model held still.
+    People correct the odd lines, so nudging anything broader than a word does harm.
     """
     keys, sightings, places = sum_by_key(reading.words.keys, right[ANY])
     times = sightings.sum(1, keepdims=True)
     ratio = (sightings / normalize(sightings.sum(0) + 1, 0) + 1) / (times + 1)
-    scores, leaning = np.zeros((len(keys), 3, right.shape[2])), np.zeros((3, right.shape[2]))
+    scores = np.zeros((len(keys), 3, right.shape[2]))
     scores[:, :LAST] = _HEAD_START * np.log(ratio)[:, None]
     for _ in range(_STEPS):
-        found = model.decode(reading, layout, _HEAT, scores[places] + leaning).lattice
+        found = model.decode(reading, layout, _HEAT, scores[places]).lattice
         error = right - model.roles(found, len(places))
         error[:LAST] += error[ANY]
-        step = _RATE * error[:ANY].transpose(1, 0, 2)
-        scores += sum_rows(places, step, len(keys)) / np.sqrt(np.maximum(times, 1))[:, None]
-        leaning[:LAST] += step.sum(0)[:LAST] / np.sqrt(max(len(places), 100))
-    return WordScores(keys, scores), leaning
+        by_word = sum_rows(places, error[:ANY].transpose(1, 0, 2), len(keys))
+        scores += _RATE * by_word / np.sqrt(np.maximum(times, 1))[:, None]
+    return WordScores(keys, scores)
 
 
 def _records(examples: Batch) -> Iterator[tuple[str, list[Span]]]:

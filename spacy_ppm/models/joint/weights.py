@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Weights:
     # How much each piece of evidence counts, as a factor on its logarithm. They overlap, so many
-    # count less than 1.
+    # count less than 1. Those from `kind` to `end_gap` go by the names of the style tables.
     word: float = 1.15  # how typical the word is of the field's values
     edge: float = 0.6  # how often it opens or closes one
     pair: float = 0.4  # how often it follows the word before it

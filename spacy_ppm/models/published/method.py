@@ -68,7 +68,9 @@ class PublishedMethod:
         pinned = np.zeros_like(opens) if pins is None else blocks.read(pins) != NOBODY
         return blocks.merge(labels, np.where(pinned, 1, scores), pinned | np.roll(pinned, 1), opens)
 
-    def study(self, examples: Batch, lessons: State | None = None) -> State:
+    def study(
+        self, examples: Batch, lessons: State | None = None, layout: State | None = None
+    ) -> State:
         """Corrected lines add their blocks' transitions to the sequential model, and no more."""
         blocks = self._matching.block(Batch(examples.texts))
         labels = _relabel(np.full(len(blocks.segments.first), NO_FIELD), blocks, examples.pins)
