@@ -326,3 +326,14 @@ def test_any_text_gives_ordered_spans_and_only_real_options(bikes, texts):
         for name, value in doc._.ppm_form.items():
             allowed = {option.value for option in controls[name].options}
             assert not allowed or set(value if controls[name].multiple else [value]) <= allowed
+
+
+@pytest.mark.parametrize("date", ["12 June 2025", "June 12, 2025"])
+def test_a_part_of_a_date_fills_no_other_box(tmp_path, date):
+    form = tmp_path / "course.html"
+    form.write_text("<form><input type=date name=day><input type=number name=seats></form>")
+    earlier = {"day": ["2024-03-01", "2024-05-11"], "seats": ["12", "20", "8", "15"]}
+    nlp = from_kb(earlier, "ppm_form_filler", form=form)
+    assert nlp(f"Knife skills on {date}")._.ppm_form == {"day": "2025-06-12"}
+    assert nlp(f"On {date}, 12 seats")._.ppm_form == {"day": "2025-06-12", "seats": "12"}
+    assert nlp("Knife skills on 12/06/2025")._.ppm_form == {}

@@ -26,7 +26,7 @@ _ALSO_SUBMITTED = 1.0  # beyond what its words say
 _FITS_RULE, _BREAKS_RULE = 2.0, -1.5
 _UNLIKELY = -3.0  # a run whose words say less is not considered
 _TELLING = 4.0  # words go together, so what they say beyond this counts half
-_CUTS_WORD, _CUTS_VALUE = -2.0, -3.0
+_CUTS_WORD, _CUTS_VALUE, _CUTS_STRICT = -2.0, -3.0, -6.0
 _AFTER_COLON, _TO_THE_BREAK, _BESIDE_LABEL = 4.0, 2.0, 1.0
 _BEFORE_LABEL = 1.5
 _LATER = -0.3  # for each time that its place in the text grows e-fold
@@ -58,6 +58,7 @@ class Candidates:
         self._lookup, self._negation = Lookup(controls, fields), Negation(controls)
         self.boxes = {i: ValueModel(fields[i]) for i, c in enumerate(controls) if not c.options}
         self._is_box = np.array([not control.options for control in controls])
+        self._strict = np.array([control.kind in _STRICT_KINDS for control in controls])
         self._takes_several = np.array([control.multiple for control in controls])
         cue_keys = [keys_of(cues(control)) for control in controls]
         owners = np.eye(len(controls)).repeat(list(map(len, cue_keys)), axis=0)
@@ -102,7 +103,8 @@ class Candidates:
             parts += self._for_box(reading, field, known, background, own_chances)
         mentions = Mentions.join(parts)
         inside = self._inside_strict_matches(reading)
-        mentions.scores[:] += _CUTS_VALUE * (inside[mentions.first] | inside[mentions.end])
+        cutting = (inside[mentions.first] | inside[mentions.end]) & ~self._strict[mentions.fields]
+        mentions.scores[:] += _CUTS_STRICT * cutting
         mentions.scores[:] += self._placing(tokens, mentions)
         thousands = tokens.glued & (tokens.keys == self._k)  # "90k" doesn't state 90
         return mentions.take(~thousands[mentions.end])
@@ -110,8 +112,8 @@ class Candidates:
     def _inside_strict_matches(self, reading: Reading) -> np.ndarray:
         """The "12" of "12 June" is no number of seats, in a form that asks for a date."""
         inside = np.zeros(len(reading.tokens) + 1, bool)
-        for control, rules in zip(self._controls, self._rules, strict=True):
-            for rule in rules if control.kind in _STRICT_KINDS else ():
+        for field in np.flatnonzero(self._strict):
+            for rule in self._rules[field]:
                 first, end = reading.tokens.covering(*find(rule, join(reading.texts)).T)
                 inside[expand(first + 1, end)[0]] = True
         return inside
