@@ -8,8 +8,9 @@ import numpy as np
 
 from ...jit import jit
 from ...spans import NO_FIELD, Spans
-from ...words import Words
+from ...words import NUMBER, Words
 from .decoder import END, FIELD, FIRST, INNER, START, Lattice, marginals
+from .smoothing import blend
 from .style import Tables
 
 # The lattice is too sure of itself, and blind to its own faults. A span's score is a logistic
@@ -17,12 +18,15 @@ from .style import Tables
 # its words has over any other field, and of the share of its words that the KB has in its field.
 _BASE, _PER_ODDS, _PER_NEIGHBOURS, _PER_LEAD, _PER_KNOWN = 0.25, 0.29, 0.3, 0.15, 0.45
 _LONGEST_LEAD = 10.0  # nats
+_USUAL_NEIGHBOURS = -1.5
 _SUREST = 1 - 1e-4
 _LEAST_COVERAGE = 0.3  # that a KB of the right kind has
 
-_SUPPORT = 1.0  # nats by which a span's words must favour its field over no field
+# A span supports its field if a third of its words are numbers or in the field's values, and they
+# favour it over no field by this many nats.
+_SUPPORT = 1.0
 _SUPPORT_IN_PROSE = 0.1  # how often a heading or a sentence has that for a given field
-_RECORD_ODDS = 5.5  # nats for a line being a record, before looking at it
+_RECORD_ODDS = 5.0  # nats for a line being a record, before looking at it
 
 
 class Decoding(NamedTuple):
@@ -47,7 +51,7 @@ def choose(words: Words, decoding: Decoding, judge: Judge) -> tuple[Spans, np.nd
     table, flags = np.empty((4, n_words), np.int64), np.empty((2, n_words), np.bool_)
     at_words = marginals(lattice, n_words, n_fields)
     found = offsets, table, chances, flags
-    n = _find_runs(words.offsets, scores, own, *lattice, at_words, *found)
+    n = _find_runs(words.offsets, words.shapes, scores, own, *lattice, at_words, *found)
     _judge_runs(words.text_starts, words.starts, words.ends, *judge, *found)
     spans = Spans(offsets, table[0, :n], table[1, :n], table[2, :n], chances[0, :n], flags[0, :n])
     return spans, flags[1, :n]
@@ -56,6 +60,7 @@ def choose(words: Words, decoding: Decoding, judge: Judge) -> tuple[Spans, np.nd
 @jit
 def _find_runs(
     word_offsets: np.ndarray,
+    shapes: np.ndarray,
     scores: np.ndarray,
     own: np.ndarray,
     arcs: np.ndarray,
@@ -70,7 +75,7 @@ def _find_runs(
     rest = scores.shape[2] - 1
     starts, ends, fields, span_at = table[0], table[1], table[2], table[3]
     in_lattice, by_words, opens_record, supported = chances[0], chances[1], flags[0], flags[1]
-    span, support, lead, known = -1, 0.0, 0.0, 0
+    span, support, lead, known, familiar = -1, 0.0, 0.0, 0, 0
     for text in range(len(offsets) - 1):
         for t in range(word_offsets[text], word_offsets[text + 1]):
             field, role = 0, INNER
@@ -79,7 +84,8 @@ def _find_runs(
                     field = f
             opens = t == word_offsets[text] or at_words[t, rest + 1] > 0.5
             if opens or field != fields[span]:
-                span, role, support, lead, known = span + 1, FIRST, 0.0, _LONGEST_LEAD, 0
+                span, role = span + 1, FIRST
+                support, lead, known, familiar = 0.0, _LONGEST_LEAD, 0, 0
                 starts[span], fields[span], opens_record[span] = t, field, opens
             support += scores[t, role, field] - scores[t, role, rest]
             for f in range(rest + 1):
@@ -87,8 +93,10 @@ def _find_runs(
                     lead = min(lead, scores[t, role, field] - scores[t, role, f])
             lead = max(lead, -_LONGEST_LEAD)
             known += own[t] >> field & 1
-            ends[span], supported[span], span_at[t] = t + 1, support > _SUPPORT, span
-            by_words[span] = _PER_LEAD * lead + _PER_KNOWN * known / (t + 1 - starts[span])
+            familiar += own[t] >> field & 1 or shapes[t] == NUMBER
+            ends[span], span_at[t], size = t + 1, span, t + 1 - starts[span]
+            supported[span] = support > _SUPPORT and 3 * familiar >= size
+            by_words[span] = _PER_LEAD * lead + _PER_KNOWN * known / size
         offsets[text + 1] = span + 1
     for arc in range(len(arcs)):
         at = span_at[arcs[arc, START]]
@@ -162,8 +170,10 @@ def count_support(spans: Spans, supported: np.ndarray, n_fields: int) -> Tables:
 
 def fit_judge(transitions: np.ndarray, fill: np.ndarray, counts: Tables, coverage: float) -> Judge:
     neighbours = np.log(transitions * np.append(fill, 1)[:, None] + 0.003)
+    # Before a list has been seen, no order is unusual.
+    neighbours = blend(neighbours, _USUAL_NEIGHBOURS, 5 / (5 + counts["records"]))
     # Naive Bayes, between a record of this list and prose.
-    in_record = np.clip((counts["supported"] + fill)[:-1] / (counts["judged"] + 2), 1e-3, 0.99)
+    in_record = np.clip((counts["supported"] + 3 * fill)[:-1] / (counts["judged"] + 4), 1e-3, 0.99)
     in_prose = np.minimum(in_record, _SUPPORT_IN_PROSE)
     absent = np.log((1 - in_record) / (1 - in_prose))
     telltales = np.append(np.log(in_record / in_prose) - absent, absent.sum() + _RECORD_ODDS)

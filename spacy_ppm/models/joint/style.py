@@ -109,7 +109,8 @@ def style_of_kb(counts: Tables) -> Tables:
     # Initials for names, or longer numbers, surprise less than digits for letters.
     is_number = np.arange(o.N_KINDS) >= o.VULGAR_FRACTION
     siblings = normalize((is_number[:, None] == is_number) * pooled)
-    kind = blend(blend(kind, siblings @ kind, 0.3), pooled, 0.02)
+    kind = blend(kind, siblings @ kind, np.where(is_number, 0.1, 0.3)[:, None])
+    kind = blend(kind, pooled, 0.02)
 
     case, pooled = own_and_pooled("case", kept=1)
     case = blend(case, blend(pooled, _CASES[:, :, None], 0.5), 0.5)
