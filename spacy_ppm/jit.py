@@ -12,8 +12,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def jit(function: Function) -> Function:
+    """For a loop that makes no arrays.
+
+    It then need not count references to its arguments, which is a tenth of one line's time.
+    """
+    return _compile(function, _nrt=False)
+
+
+def jit_with_arrays(function: Function) -> Function:
+    return _compile(function)
+
+
+def _compile(function: Function, **options: bool) -> Function:
     """numba keeps the result beside the source, or in the user's cache if that is read-only."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # neither can be written, so each process compiles for itself
         compiled.enable_caching()
     return cast(Function, compiled)

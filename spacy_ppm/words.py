@@ -70,7 +70,8 @@ def scan(texts: Sequence[str]) -> Words:
     # Room for the most words there can be: memory that is never written costs nothing.
     table = np.empty((4, len(codes)), np.int64)
     count = _scan(codes, text_starts, KINDS, FOLDS, offsets, table)
-    return Words(codes, text_starts, offsets, *table[:, :count])
+    found = table[0, :count], table[1, :count], table[2, :count], table[3, :count]
+    return Words(codes, text_starts, offsets, *found)
 
 
 @jit

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...jit import jit
+from ...jit import jit, jit_with_arrays
 from .observations import GAP, GROUP, NUMERAL
 
 # A word's scores, for each field: as a span's first word, as a later one, and for ending it.
@@ -57,7 +57,7 @@ def decode(
     return Lattice(arcs[:count], chances[:count])
 
 
-@jit
+@jit_with_arrays
 def _decode(
     offsets: np.ndarray,
     scores: np.ndarray,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...characters import FOLDS
-from ...jit import jit
+from ...jit import jit, jit_with_arrays
 from ...spans import Spans
 from ...words import Words
 from .decoder import FIRST, INNER, LAST
@@ -147,7 +147,7 @@ def _add_known(
                 row += 1
 
 
-@jit
+@jit_with_arrays
 def _add_learned(
     keys: np.ndarray,
     seen: np.ndarray,

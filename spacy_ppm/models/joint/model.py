@@ -105,10 +105,11 @@ class Model:
             for found, field, _ in hints.copy():
                 claimed = links[np.isin(links[:, 1], found[:, 1])]
                 hints.append(Hint(claimed, field, 2 * self.weights.link))
-        hints += Hint(links, rest, self.weights.link), Hint(numbering, rest, self.weights.numbering)
+            hints.append(Hint(links, rest, self.weights.link))
+        if len(numbering):
+            hints.append(Hint(numbering, rest, self.weights.numbering))
         seen = observe(words, bonds)
         odds = break_odds(words, seen, numbering) if split else _NO_BREAKS
-        hints = [hint for hint in hints if len(hint.found)]
         return Reading(words, seen, hints, odds, batch.pins)
 
     def decode(
