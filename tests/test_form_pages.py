@@ -1,9 +1,6 @@
 """Reading HTML forms, and filled pages as a real browser shows them and would post them."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from spacy_ppm import PPMError, from_kb
 from spacy_ppm.files.forms import fill_page, read_form
@@ -46,12 +43,6 @@ UNTOUCHED = [["token", "abc"], ["secret", ""], ["total", "9"], ["trap", ""]]
 def path(tmp_path):
     (tmp_path / "form.html").write_bytes(PAGE.encode("cp1252"))
     return tmp_path / "form.html"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture
