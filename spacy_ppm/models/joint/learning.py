@@ -36,16 +36,17 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         return fit(model.no_findings())
     part = whole if split else model.read(_sample(sample, 1 / 3), layout.bonds, split)
 
-    keys, fill, vocabulary = whole.words.keys, model.prior["fill"][:-1], None
+    keys, fill = whole.words.keys, model.prior["fill"][:-1]
+    vocabulary = Vocabulary(keys, whole.seen, weights)
+    n_early = min(_EARLY_ROUNDS, weights.rounds - 1)
     for done in range(weights.rounds):
-        is_early = done < min(_EARLY_ROUNDS, weights.rounds - 1)
-        reading = part if is_early else whole
+        reading = part if done < n_early else whole
         if done:
             layout = fit(findings)
         if split:
             layout = layout._replace(grammar=free_ends(layout.grammar))
         heat = weights.first_heat + (1 - weights.first_heat) * done / weights.rounds
-        from_others = vocabulary.from_others() if vocabulary else None
+        from_others = vocabulary.from_others() if done > n_early else None
         decoding = model.decode(reading, layout, heat, from_others)
         _, own, lattice = decoding
         roles = model.roles(lattice, len(own))
@@ -54,14 +55,13 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         anchor = find_anchor(roles[ANY], reading.seen, reading.odds, fill) if split else None
         if anchor:
             lattice = cut_at_anchor(lattice, anchor, reading.seen, reading.odds)
-        if not is_early:
-            if not vocabulary:
-                words += find_connectors(keys, whole.seen, own, roles, model.lexicon)
-            vocabulary = Vocabulary(keys, whole.seen, roles, weights)
+        if done == n_early:
+            words += find_connectors(keys, whole.seen, own, roles, model.lexicon)
+        if done >= n_early:
+            vocabulary.update(roles)
         counts = model.count(reading.seen, own, lattice, roles, split)
         findings = Findings(counts, words, findings.bonds, anchor)
 
-    assert vocabulary is not None
     all_are_records = layout.judge._replace(telltales=np.zeros(roles.shape[2]))
     spans, supported = choose(whole.words, decoding, all_are_records)
     starts = spans.starts + np.repeat(whole.words.text_starts[:-1], np.diff(spans.offsets))

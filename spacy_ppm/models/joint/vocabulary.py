@@ -17,38 +17,46 @@ _CONNECTOR = 30.0  # nats against every field
 
 
 class Vocabulary:
-    """What one round found for the words that a sample has more than once."""
+    """Where the latest round has put the words that a sample has more than once."""
 
-    def __init__(self, keys: np.ndarray, seen: np.ndarray, roles: np.ndarray, weights: Weights):
+    def __init__(self, keys: np.ndarray, seen: np.ndarray, weights: Weights) -> None:
         _, places, times = np.unique(keys, return_inverse=True, return_counts=True)
         self._at = np.flatnonzero(times[places] > 1)
         self._keys, self._firsts, self._places, self._times = np.unique(
             keys[self._at], return_index=True, return_inverse=True, return_counts=True
         )
         self._kinds, self._weights = seen[:, KIND], weights
-        chances = np.stack([roles[ANY], roles[LAST]], 1)
-        self._own = chances[self._at]
-        self._counts = sum_rows(self._places, self._own, len(self._keys)).astype(np.float32)
-        anywhere, last = sum_rows(self._kinds, chances, N_KINDS).astype("f4").transpose(1, 0, 2)
-        self._usual = np.stack([normalize(anywhere + 1, 1), (last + 1) / (anywhere + 2)], 1)
+
+    def update(self, roles: np.ndarray) -> None:
+        """Each table is a pair: for a word's being in a field, and for its ending one."""
+        chances = roles[ANY], roles[LAST]
+        self._own = [chance[self._at] for chance in chances]
+        self._counts = [
+            sum_rows(self._places, own, len(self._keys)).astype("f4") for own in self._own
+        ]
+        anywhere, last = (sum_rows(self._kinds, chance, N_KINDS).astype("f4") for chance in chances)
+        self._usual = normalize(anywhere + 1, 1), (last + 1) / (anywhere + 2)
 
     def from_others(self) -> np.ndarray:
         """Scores for the sample's words. Each leaves itself out, or it would confirm itself."""
-        scores = np.zeros((len(self._kinds), 3, self._counts.shape[2]), np.float32)
-        others = np.maximum(self._counts[self._places] - self._own, 0)
-        scores[self._at] = self._score(others, self._kinds[self._at])
+        pairs = zip(self._counts, self._own, strict=True)
+        anywhere, last = (np.maximum(counts[self._places] - own, 0) for counts, own in pairs)
+        scores = np.zeros((len(self._kinds), 3, last.shape[1]), np.float32)
+        scores[self._at] = self._score(anywhere, last, self._kinds[self._at])
         return scores
 
     def scores(self) -> WordScores:
         """For labelling, where a word can't be told from its sightings: less an average one."""
-        others = self._counts * (1 - 1 / self._times[:, None, None])
-        return WordScores(self._keys, self._score(others, self._kinds[self._at[self._firsts]]))
+        anywhere, last = (counts * (1 - 1 / self._times[:, None]) for counts in self._counts)
+        kinds = self._kinds[self._at[self._firsts]]
+        return WordScores(self._keys, self._score(anywhere, last, kinds))
 
-    def _score(self, counts: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-        damping = _MOST / (_MOST + counts[:, :1].sum(2, keepdims=True))
-        anywhere, last = (counts * damping).transpose(1, 0, 2)
-        share, ending = self._usual[kinds].transpose(1, 0, 2)
-        ratio = (anywhere / share + _PRIOR) / (anywhere.sum(1, keepdims=True) + _PRIOR)
+    def _score(self, anywhere: np.ndarray, last: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+        total = np.einsum("wf->w", anywhere)[:, None]  # quicker than `sum` over short rows
+        damping = _MOST / (_MOST + total)
+        anywhere, last = anywhere * damping, last * damping
+        share, ending = (usual[kinds] for usual in self._usual)
+        ratio = (anywhere / share + _PRIOR) / (total * damping + _PRIOR)
         rate = np.clip((last + _PRIOR * ending) / (anywhere + _PRIOR), 1e-3, 1 - 1e-3)
         ends = self._weights.list_edge * np.log(rate / ending)
         goes_on = self._weights.list_edge * np.log((1 - rate) / (1 - ending))
