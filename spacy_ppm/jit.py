@@ -23,7 +23,7 @@ def jit_with_arrays(function: Function) -> Function:
     return _compile(function)
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def _compile(function: Function, **options: Any) -> Function:
     """numba keeps the result beside the source, or in the user's cache if that is read-only."""
     compiled = numba.njit(error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # neither can be written, so each process compiles for itself

@@ -48,12 +48,16 @@ def break_odds(words: Words, seen: np.ndarray, numbering: np.ndarray) -> np.ndar
 
 
 def find_anchor(
-    chances: np.ndarray, seen: np.ndarray, odds: np.ndarray, fill: np.ndarray
+    chances: np.ndarray,
+    unprejudiced: np.ndarray,
+    seen: np.ndarray,
+    odds: np.ndarray,
+    fill: np.ndarray,
 ) -> Anchor | None:
     """`chances[word, field]` ends with "no field", whose words are passed over."""
     n_fields = chances.shape[1] - 1
     firsts = seen[:, POSITION] == 0
-    text_ends = chances[firsts, :-1], chances[np.roll(firsts, -1), :-1]
+    text_ends = unprejudiced[firsts, :-1], unprejudiced[np.roll(firsts, -1), :-1]
     likeliest = chances.argmax(1)
     at = np.flatnonzero(likeliest < n_fields)
     if not len(at):
@@ -94,7 +98,8 @@ def find_anchor(
     cuts = cuts_of(best)
     for anchor, least in _BY_LINE_BREAKS.items():
         is_whole = flaws(line_breaks >= least, fill) < flaws(cuts, fill) + 1
-        if is_whole and _mostly(line_breaks[cuts] >= least):
+        agree = _mostly(line_breaks[cuts] >= least) or _mostly(cuts[line_breaks >= least])
+        if is_whole and agree:
             return anchor
     return best
 
@@ -132,9 +137,12 @@ def favour_anchor(grammar: Grammar, breaks: np.ndarray, anchor: Anchor) -> None:
         grammar.steps[:, -1, :-2] -= others
 
 
-def free_ends(grammar: Grammar) -> Grammar:
-    """Let texts start and end with any field, so that they testify without prejudice."""
+def without_prejudice(grammar: Grammar, breaks: np.ndarray) -> tuple[Grammar, np.ndarray]:
+    """Let texts start and end with any field, and records lack any at no cost.
+
+    Otherwise the words at a text's ends would be read so as to suit the present anchor.
+    """
     steps = grammar.steps.copy()
     steps[-1] = 0
     steps[-1, -1, -2] = -3  # to start with words in no field
-    return grammar._replace(steps=steps)
+    return grammar._replace(steps=steps, due=0 * grammar.due), breaks - breaks[0]

@@ -82,6 +82,9 @@ def fit_grammar(
 
     # A field that nearly every record has is welcome, and so missed if it is not there.
     welcome = weights.fill * np.log(fill / (1 - fill))
+    if settings.split:
+        # Or words that the KB has no field for would pass as records of their own.
+        welcome += np.maximum(welcome, 0)
     welcome[rest] = weights.rest
     # In running text that is paid at the record's end, where it offsets the cost of the break.
     # Paid sooner, it would push every path that cuts out of the beam.

@@ -6,7 +6,7 @@ from ...spans import Spans
 from ...words import scan
 from ..method import Batch, Settings
 from .choice import choose, count_support
-from .cuts import cut_at_anchor, find_anchor, free_ends
+from .cuts import cut_at_anchor, find_anchor, without_prejudice
 from .decoder import ANY
 from .layout import Findings, JointLayout, fit_layout
 from .lessons import Lessons
@@ -43,16 +43,18 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         reading = part if done < n_early else whole
         if done:
             layout = fit(findings)
-        if split:
-            layout = layout._replace(grammar=free_ends(layout.grammar))
         heat = weights.first_heat + (1 - weights.first_heat) * done / weights.rounds
         from_others = vocabulary.from_others() if done > n_early else None
         decoding = model.decode(reading, layout, heat, from_others)
         _, own, lattice = decoding
         roles = model.roles(lattice, len(own))
 
-        words = findings.words
-        anchor = find_anchor(roles[ANY], reading.seen, reading.odds, fill) if split else None
+        words, anchor = findings.words, None
+        if split:
+            grammar, breaks = without_prejudice(layout.grammar, layout.breaks)
+            free = model.decode(reading, layout._replace(grammar=grammar, breaks=breaks), heat)
+            unprejudiced = model.roles(free.lattice, len(own))[ANY]
+            anchor = find_anchor(roles[ANY], unprejudiced, reading.seen, reading.odds, fill)
         if anchor:
             lattice = cut_at_anchor(lattice, anchor, reading.seen, reading.odds)
         if done == n_early:
