@@ -282,3 +282,9 @@ def test_a_convention_in_a_few_corrections_spreads_to_the_list(kb):
     whole = [row | {"street": f"{row['number']} {row['street']}"} for row in rows]
     assert share_right(records, whole, "{street}") > 0.95
     assert not any("zip" in record["fields"] for record in records)
+
+
+def test_a_line_with_few_of_a_wide_tables_fields_is_still_a_record(kb):
+    wide = [row | {f"tag {c}": f"{c}q{c}z" for c in "abcdefghijkl"} for row in kb]
+    record = spacy_ppm.from_kb(wide)(f"{kb[0]['city']}, {kb[0]['state']}")._.ppm_record
+    assert record["fields"] == {"city": kb[0]["city"], "state": kb[0]["state"]}

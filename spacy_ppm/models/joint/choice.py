@@ -172,8 +172,10 @@ def fit_judge(transitions: np.ndarray, fill: np.ndarray, counts: Tables, coverag
     neighbours = np.log(transitions * np.append(fill, 1)[:, None] + 0.003)
     # Before a list has been seen, no order is unusual.
     neighbours = blend(neighbours, _USUAL_NEIGHBOURS, 5 / (5 + counts["records"]))
-    # Naive Bayes, between a record of this list and prose.
-    in_record = np.clip((counts["supported"] + 3 * fill)[:-1] / (counts["judged"] + 4), 1e-3, 0.99)
+    # Naive Bayes, between a record of this list and prose. A table may have many columns that
+    # the lines lack, so before the list is seen only a few fields are counted on.
+    expected = fill * min(5 / fill.sum(), 1)
+    in_record = np.clip((counts["supported"] + 3 * expected)[:-1] / (counts["judged"] + 4), 1e-3, 0.99)
     in_prose = np.minimum(in_record, _SUPPORT_IN_PROSE)
     absent = np.log((1 - in_record) / (1 - in_prose))
     telltales = np.append(np.log(in_record / in_prose) - absent, absent.sum() + _RECORD_ODDS)
