@@ -1,5 +1,6 @@
 """What the default method must get right, on lists made from the starters' values."""
 
+import csv
 import json
 import random
 import textwrap
@@ -288,3 +289,10 @@ def test_a_line_with_few_of_a_wide_tables_fields_is_still_a_record(kb):
     wide = [row | {f"tag {c}": f"{c}q{c}z" for c in "abcdefghijkl"} for row in kb]
     record = spacy_ppm.from_kb(wide)(f"{kb[0]['city']}, {kb[0]['state']}")._.ppm_record
     assert record["fields"] == {"city": kb[0]["city"], "state": kb[0]["state"]}
+
+
+def test_names_go_to_the_rest_if_the_kb_has_no_field_for_them(address_kb, addresses):
+    with address_kb.open(encoding="utf-8", newline="") as file:
+        places = [{k: v for k, v in row.items() if k != "name"} for row in csv.DictReader(file)]
+    records = extract(addresses, places)
+    assert np.mean([record["rest"] == record["text"].split(",")[0] for record in records]) > 0.8

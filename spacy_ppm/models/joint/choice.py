@@ -48,7 +48,7 @@ def choose(words: Words, decoding: Decoding, judge: Judge) -> tuple[Spans, np.nd
     scores, own, lattice = decoding
     n_words, _, n_fields = scores.shape
     offsets, chances = np.zeros(len(words.offsets), np.int64), np.zeros((2, n_words))
-    table, flags = np.empty((4, n_words), np.int64), np.empty((2, n_words), np.bool_)
+    table, flags = np.empty((4, n_words), np.int64), np.empty((3, n_words), np.bool_)
     at_words = marginals(lattice, n_words, n_fields)
     found = offsets, table, chances, flags
     n = _find_runs(words.offsets, words.shapes, scores, own, *lattice, at_words, *found)
@@ -74,7 +74,8 @@ def _find_runs(
     """Runs of words with the same likeliest field. Their starts and ends count words."""
     rest = scores.shape[2] - 1
     starts, ends, fields, span_at = table[0], table[1], table[2], table[3]
-    in_lattice, by_words, opens_record, supported = chances[0], chances[1], flags[0], flags[1]
+    in_lattice, by_words = chances[0], chances[1]
+    opens_record, supported, is_new = flags[0], flags[1], flags[2]
     span, support, lead, known, familiar = -1, 0.0, 0.0, 0, 0
     for text in range(len(offsets) - 1):
         for t in range(word_offsets[text], word_offsets[text + 1]):
@@ -96,6 +97,7 @@ def _find_runs(
             familiar += own[t] >> field & 1 or shapes[t] == NUMBER
             ends[span], span_at[t], size = t + 1, span, t + 1 - starts[span]
             supported[span] = support > _SUPPORT and 3 * familiar >= size
+            is_new[span] = familiar == 0
             by_words[span] = _PER_LEAD * lead + _PER_KNOWN * known / size
         offsets[text + 1] = span + 1
     for arc in range(len(arcs)):
@@ -121,7 +123,8 @@ def _judge_runs(
     """Score each record's runs, or give them up if it is no record, and count in characters."""
     rest, edge = len(telltales) - 1, len(telltales)
     starts, ends, fields = table[0], table[1], table[2]
-    scores, by_words, opens_record, supported = chances[0], chances[1], flags[0], flags[1]
+    scores, by_words = chances[0], chances[1]
+    opens_record, supported, is_new = flags[0], flags[1], flags[2]
     for text in range(len(offsets) - 1):
         stop = offsets[text]
         while stop < offsets[text + 1]:
@@ -140,7 +143,8 @@ def _judge_runs(
                 scores[span], before = is_record / (1 + math.exp(-sure)), field
                 if odds < 0:
                     scores[span] = 1 - is_record if span == first else 1.0
-                if odds < 0 or field == rest:
+                # A field that has its value already is no home for words that are all new to it.
+                if odds < 0 or field == rest or (is_new[span] and counted >> field & 1):
                     fields[span] = NO_FIELD
                 starts[span] = word_starts[starts[span]] - text_starts[text]
                 ends[span] = word_ends[ends[span] - 1] - text_starts[text]
@@ -175,7 +179,9 @@ def fit_judge(transitions: np.ndarray, fill: np.ndarray, counts: Tables, coverag
     # Naive Bayes, between a record of this list and prose. A table may have many columns that
     # the lines lack, so before the list is seen only a few fields are counted on.
     expected = fill * min(5 / fill.sum(), 1)
-    in_record = np.clip((counts["supported"] + 3 * expected)[:-1] / (counts["judged"] + 4), 1e-3, 0.99)
+    in_record = np.clip(
+        (counts["supported"] + 3 * expected)[:-1] / (counts["judged"] + 4), 1e-3, 0.99
+    )
     in_prose = np.minimum(in_record, _SUPPORT_IN_PROSE)
     absent = np.log((1 - in_record) / (1 - in_prose))
     telltales = np.append(np.log(in_record / in_prose) - absent, absent.sum() + _RECORD_ODDS)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 class Weights:
     # How much each piece of evidence counts, as a factor on its logarithm. They overlap, so many
     # count less than 1. Those from `kind` to `end_gap` go by the names of the style tables.
-    word: float = 1.15  # how typical the word is of the field's values
+    word: float = 1.05  # how typical the word is of the field's values
     edge: float = 0.6  # how often it opens or closes one
     pair: float = 0.4  # how often it follows the word before it
     spelling: float = 0.2  # for words that the field lacks
-    novelty: float = 0.65  # how often the field has such words
+    novelty: float = 0.8  # how often the field has such words
     kind: float = 1.15
     case: float = 0.7
     affix: float = 0.4
@@ -34,7 +34,7 @@ class Weights:
     link: float = 20.0  # for no field, on each word of a link
     numbering: float = 6.0  # likewise for a list number
     rest: float = -2.6  # for opening a run of words in no field
-    rest_word: float = -0.2
+    rest_word: float = 0.2  # for each of those words
 
     # The most that using a field twice can score against using it once.
     reuse: float = 0.09
