@@ -54,6 +54,10 @@ class Words(NamedTuple):
     keys: np.ndarray  # an int64 hash of the folded word, never 0
     shapes: np.ndarray  # LOWERCASE to NUMBER
 
+    def shifts(self, offsets: np.ndarray) -> np.ndarray:
+        """For spans that the texts own by `offsets`, where each one's text starts in `codes`."""
+        return np.repeat(self.text_starts[:-1], np.diff(offsets))
+
 
 def join(texts: Sequence[str]) -> str:
     return JOINER.join(texts) + JOINER

@@ -82,7 +82,7 @@ def weigh(
 
 def apply_pins(scores: np.ndarray, words: Words, pins: Spans) -> None:
     """Leave the words that a pin touches no other way than to be one span of its field."""
-    shift = np.repeat(words.text_starts[:-1], np.diff(pins.offsets))
+    shift = words.shifts(pins.offsets)
     firsts = np.searchsorted(words.ends, pins.starts + shift, "right")
     stops = np.searchsorted(words.starts, pins.ends + shift)
     for first, stop, field in zip(firsts, stops, pins.fields, strict=True):

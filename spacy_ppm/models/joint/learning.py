@@ -66,7 +66,7 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
 
     all_are_records = layout.judge._replace(telltales=np.zeros(roles.shape[2]))
     spans, supported = choose(whole.words, decoding, all_are_records)
-    starts = spans.starts + np.repeat(whole.words.text_starts[:-1], np.diff(spans.offsets))
+    starts = spans.starts + whole.words.shifts(spans.offsets)
     records = np.searchsorted(starts[spans.opens_record], whole.words.starts, "right")
     shared = shared_words(keys, records)
     counts |= count_support(spans, supported, roles.shape[2])

@@ -31,7 +31,7 @@ class Blocks(NamedTuple):
         return span_of_words(self.words, spans)[self.segments.first]
 
     def to_spans(self, fields: np.ndarray, scores: np.ndarray) -> Spans:
-        shift = np.repeat(self.words.text_starts[:-1], np.diff(self.offsets))
+        shift = self.words.shifts(self.offsets)
         starts = self.words.starts[self.segments.first] - shift
         ends = self.words.ends[self.segments.end - 1] - shift
         return Spans(self.offsets, starts, ends, fields, scores, np.zeros(len(starts), bool))
@@ -63,7 +63,7 @@ def segment_of_words(words: Words, segments: Segments) -> np.ndarray:
 
 
 def span_of_words(words: Words, spans: Spans) -> np.ndarray:
-    shift = np.repeat(words.text_starts[:-1], np.diff(spans.offsets))
+    shift = words.shifts(spans.offsets)
     return segment_of_words(words, segments_at(words, spans.starts + shift, spans.ends + shift))
 
 
