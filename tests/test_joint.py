@@ -55,8 +55,13 @@ def share_right(records, rows, style):
     )
 
 
+def from_kb(kb, **settings):
+    """A starter behind the KB would know every value of these lists."""
+    return spacy_ppm.from_kb(kb, backing=False, **settings)
+
+
 def extract(lines, kb, **settings):
-    return list(spacy_ppm.extract(lines, spacy_ppm.from_kb(kb, **settings)))
+    return list(spacy_ppm.extract(lines, from_kb(kb, **settings)))
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +70,7 @@ def kb():
 
 
 def test_learning_the_list_beats_the_kb_alone():
-    rows, nlp = people(200), spacy_ppm.from_kb(people(30, seed=0))
+    rows, nlp = people(200), from_kb(people(30, seed=0))
     style = "{recipient} {number} {street} {city} {state} {zip}"
     alone = share_right([nlp(line)._.ppm_record for line in write(rows, style)], rows, style)
     learned = share_right(spacy_ppm.extract(write(rows, style), nlp), rows, style)
@@ -131,8 +136,7 @@ def test_a_repeated_field_is_found_twice():
     foods = [row["name"] for row in table("ingredients", ["name"], 80, 1)]
     lines = [f"{25 * (i % 9 + 1)}g/{i % 9 + 1}oz {food}" for i, food in enumerate(foods)]
     labels = [
-        [span.label_ for span in doc.spans["ppm"]][:4]
-        for doc in spacy_ppm.from_kb("ingredients").pipe(lines)
+        [span.label_ for span in doc.spans["ppm"]][:4] for doc in from_kb("ingredients").pipe(lines)
     ]
     assert np.mean([four == ["qty", "unit", "qty", "unit"] for four in labels]) > 0.9
 
@@ -169,7 +173,7 @@ def test_names_may_be_in_another_order_than_the_kbs():
 
 def test_wrong_spans_score_lower_than_right_ones():
     rows, style = people(400), "{recipient} {number} {street} {city} {state} {zip}"
-    docs = spacy_ppm.from_kb(people(15, seed=0)).pipe(write(rows, style))
+    docs = from_kb(people(15, seed=0)).pipe(write(rows, style))
     scores = {True: [], False: []}
     for doc, row in zip(docs, rows, strict=True):
         for span, score in zip(doc.spans["ppm"], doc.spans["ppm"].attrs["scores"], strict=True):
@@ -239,7 +243,7 @@ def test_strays():
 def test_a_loaded_model_follows_corrections_at_once(tmp_path):
     foods = ["basil", "parsley", "thyme", "spinach", "ginger", "mint", "dill", "chives"]
     lines = [f"{n} cups fresh {food}" for n in (2, 3, 4) for food in foods]
-    nlp = spacy_ppm.from_kb("ingredients")
+    nlp = from_kb("ingredients")
     nlp.get_pipe("ppm").fit(lines)
     nlp.to_disk(tmp_path)
     nlp = spacy.load(tmp_path)
@@ -277,7 +281,7 @@ def test_a_convention_in_a_few_corrections_spreads_to_the_list(kb):
         fields = zip(edges, ["street", "city", "state"], strict=True)
         return {"text": text, "spans": [{"start": a, "end": b, "label": f} for (a, b), f in fields]}
 
-    nlp = spacy_ppm.from_kb(kb)
+    nlp = from_kb(kb)
     nlp.get_pipe("ppm").add_examples(map(corrected, lines[:4]))
     records = list(spacy_ppm.extract(lines, nlp))
     whole = [row | {"street": f"{row['number']} {row['street']}"} for row in rows]
@@ -287,7 +291,7 @@ def test_a_convention_in_a_few_corrections_spreads_to_the_list(kb):
 
 def test_a_line_with_few_of_a_wide_tables_fields_is_still_a_record(kb):
     wide = [row | {f"tag {c}": f"{c}q{c}z" for c in "abcdefghijkl"} for row in kb]
-    record = spacy_ppm.from_kb(wide)(f"{kb[0]['city']}, {kb[0]['state']}")._.ppm_record
+    record = from_kb(wide)(f"{kb[0]['city']}, {kb[0]['state']}")._.ppm_record
     assert record["fields"] == {"city": kb[0]["city"], "state": kb[0]["state"]}
 
 

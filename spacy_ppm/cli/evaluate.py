@@ -45,6 +45,7 @@ def evaluate(
     rename: o.Rename = None,
     drop: o.Drop = None,
     formats: o.Formats = None,
+    backing: o.Backing = None,
     method: o.Method = None,
     kernel: o.Kernel = None,
     sigma: o.Sigma = None,
@@ -72,7 +73,7 @@ def evaluate(
 
     if output:
         refuse_overwrite(output, [gold, model, form, *(kb or ()), *(examples or ())])
-    settings = {"kernel": kernel, "sigma": sigma, "window": window}
+    settings = {"backing": backing, "kernel": kernel, "sigma": sigma, "window": window}
     columns = o.kb_columns(use, rename, drop)
     if form or selector or holds_forms(gold):
         for_lists = {"fields": fields, "fold": fold, "split": split or None, "examples": examples}

@@ -28,6 +28,7 @@ def extract(
     rename: o.Rename = None,
     drop: o.Drop = None,
     formats: o.Formats = None,
+    backing: o.Backing = None,
     method: o.Method = None,
     kernel: o.Kernel = None,
     sigma: o.Sigma = None,
@@ -61,9 +62,11 @@ def extract(
     kind = output_format(output, to, FORMATS)
     if output:
         refuse_overwrite(output, [source, model, *(kb or ()), *(examples or ())])
-    settings = {"method": method, "kernel": kernel, "sigma": sigma, "window": window}
+    settings = {"backing": backing, "kernel": kernel, "sigma": sigma, "window": window}
     columns = o.kb_columns(use, rename, drop)
-    nlp = load_pipeline(kb, columns, model, examples, split, quiet, formats, **settings)
+    nlp = load_pipeline(
+        kb, columns, model, examples, split, quiet, formats, method=method, **settings
+    )
     labeller = find_labeller(nlp)
     split = labeller.settings.split
     header, head, rows = open_list(source, column, labeller, quiet)

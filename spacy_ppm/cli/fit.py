@@ -30,6 +30,7 @@ def fit(
     rename: o.Rename = None,
     drop: o.Drop = None,
     formats: o.Formats = None,
+    backing: o.Backing = None,
     method: o.Method = None,
     kernel: o.Kernel = None,
     sigma: o.Sigma = None,
@@ -57,16 +58,20 @@ def fit(
     from .loading import load_form_pipeline, load_pipeline, open_list
 
     refuse_overwrite(output, [source, model, form, *(kb or ()), *(examples or ())])
-    settings = {"method": method, "kernel": kernel, "sigma": sigma, "window": window}
+    settings = {"backing": backing, "kernel": kernel, "sigma": sigma, "window": window}
     columns = o.kb_columns(use, rename, drop)
     if form or selector or lines:
-        if split or examples or (kernel, sigma, window) != (None, None, None):
-            raise PPMError("A form takes no --split, --examples, --kernel, --sigma or --window.")
+        if split or examples or set(settings.values()) != {None}:
+            raise PPMError(
+                "A form takes no --split, --examples, --backing, --kernel, --sigma or --window."
+            )
         nlp = load_form_pipeline(kb, columns, form, selector, method, model, formats, quiet)
         learn, noun = find_filler(nlp).fit, "text"
         rows = iter(read_texts([source], column, lines))
     else:
-        nlp = load_pipeline(kb, columns, model, examples, split, quiet, formats, **settings)
+        nlp = load_pipeline(
+            kb, columns, model, examples, split, quiet, formats, method=method, **settings
+        )
         labeller = find_labeller(nlp)
         split = labeller.settings.split
         learn, noun = labeller.fit, "character" if split else "line"

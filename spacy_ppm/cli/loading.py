@@ -59,6 +59,8 @@ def load_pipeline(
         describe_kb([source for source in labeller.knowledge.kb.sources if source.name], quiet)
     for path in examples or ():
         labeller.add_examples(read_examples(path))
+    if kb and not quiet and (starter := labeller.knowledge.backed.starter):
+        say(f"The starter {starter} backs this KB: add --no-backing to use the KB alone.")
     return nlp
 
 

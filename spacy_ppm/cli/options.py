@@ -66,6 +66,14 @@ Split = Annotated[bool, Option("--split", help="Find the records in running or h
 Method = Annotated[
     str | None, Option("--method", metavar="NAME", help="joint (the default) or published.")
 ]
+Backing = Annotated[
+    bool | None,
+    Option(
+        "--backing/--no-backing",
+        help="Let a starter of the KB's kind add its values (the default), or use the KB alone.",
+        show_default=False,
+    ),
+]
 Kernel = Annotated[
     str | None,
     Option(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import PPMError
 from ..kb import Field, KnowledgeBase, Source
+from ..kb.backing import Backing, back
 from ..limits import MAX_FIELDS
 from ..models.method import Method, State
 from ..names import name_key
@@ -22,11 +23,15 @@ if TYPE_CHECKING:
 
 class Knowledge:
     def __init__(
-        self, method: str = "joint", formats: Mapping[str, str | None] | None = None
+        self,
+        method: str = "joint",
+        formats: Mapping[str, str | None] | None = None,
+        backing: bool = True,
     ) -> None:
         check_method(method)
         self.method_name = method
         self.formats = dict(formats or {})
+        self.backing = backing
         self.declared: tuple[str, ...] = ()  # fields that only examples have
         self._saved: State = {}  # parts of a loaded model, which stand in for building them
 
@@ -89,6 +94,17 @@ class Knowledge:
         return tuple(self._saved.get("labels") or {**self.fields, **self.rules})
 
     @built_once
+    def backed(self) -> Backing:
+        from ..files.kb.starters import all_starters
+
+        has_starter = any(source.aliases for source in self.kb.sources)
+        is_wanted = self.backing and self.method_name == "joint" and not has_starter
+        fields = {name: self.fields.get(name, Field()) for name in self.labels}
+        backing = back(fields, all_starters() if is_wanted else ())
+        # A field that only a format has made holds what the format says, and no more.
+        return backing._replace(fields={name: backing.fields[name] for name in self.fields})
+
+    @built_once
     def published(self) -> "PublishedMethod":
         """Its blocking and matching are the first two stages of both methods."""
         from ..models.published import PublishedMethod
@@ -99,10 +115,14 @@ class Knowledge:
     def method(self) -> Method:
         if self.method_name == "published":
             return self.published
+        from ..formats import attach_rules
         from ..models.joint import JointMethod
 
-        saved = self._saved.get("tables")
-        return JointMethod.from_state(saved) if saved else JointMethod(self.fields, self.rules)
+        if saved := self._saved.get("tables"):
+            return JointMethod.from_state(saved)
+        _, fields, hidden, within = self.backed
+        rules = self.rules | attach_rules(hidden, {})
+        return JointMethod(fields | hidden, rules, hidden={h: within.get(h) for h in hidden})
 
     @built_once
     def cleaner(self) -> "Cleaner":
@@ -123,6 +143,7 @@ class Knowledge:
         return {
             "method": self.method_name,
             "formats": self.formats,
+            "backing": self.backing,
             "declared": self.declared,
             "built": built,
         }
@@ -130,6 +151,7 @@ class Knowledge:
     def load_state(self, state: State) -> None:
         forget_built(self)
         self.method_name, self.formats = state["method"], state["formats"]
+        self.backing = state["backing"]
         self.declared, self._saved = tuple(state["declared"]), state["built"]
 
     def __getstate__(self) -> State:

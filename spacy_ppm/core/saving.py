@@ -9,8 +9,9 @@ import srsly
 
 from ..errors import PPMError
 from ..models.method import State
+from .migrations import MIGRATIONS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MAGIC = b"spacy_ppm\n"
 _HEADER = struct.Struct(f">{len(_MAGIC)}sHI")
 _DAMAGED = "The saved model is cut short or damaged: copy it again, or fit it anew."
@@ -31,9 +32,12 @@ def unpack(data: bytes) -> State:
             f"up to format {FORMAT_VERSION}: upgrade spacy_ppm."
         )
     body = data[_HEADER.size :]
-    if zlib.crc32(body) != checksum:
+    if not version or zlib.crc32(body) != checksum:
         raise PPMError(_DAMAGED)
-    return _writable(srsly.msgpack_loads(body))
+    state: State = _writable(srsly.msgpack_loads(body))
+    for earlier in range(version, FORMAT_VERSION):
+        MIGRATIONS[earlier](state)
+    return state
 
 
 def _writable(value: Any) -> Any:

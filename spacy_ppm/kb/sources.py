@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import cycle
@@ -19,6 +20,8 @@ class Source:
     fields: dict[str, Field]
     # Only a starter has these: other names for its fields, which yield to the user's.
     aliases: dict[str, list[str]] | None = None
+    # And the field that takes a field's words where the user has no column for it. Not saved.
+    within: dict[str, str] = field(default_factory=dict)
     # How reading it went. None of this is saved.
     name: str = ""
     records: int = 0
@@ -39,7 +42,11 @@ class KnowledgeBase:
         """
         own = [source.fields for source in self.sources if source.aliases is None]
         merged = _merge_by_name(own)
-        starters = [_adapt(s.fields, s.aliases, merged) for s in self.sources if s.aliases]
+        starters = [
+            adapt(source.fields, align(source.fields, source.aliases, merged))
+            for source in self.sources
+            if source.aliases
+        ]
         return _merge_by_name([merged, *starters])
 
     def to_state(self) -> dict[str, Any]:
@@ -91,24 +98,20 @@ def _merge(parts: list[Field]) -> Field:
     if len(parts) == 1:
         return parts[0]
     fill = sum(part.fill for part in parts) / len(parts)
-    return LazyField(partial(_add_values, parts), fill, max(part.repeats for part in parts))
+    return LazyField(partial(add_values, parts), fill, max(part.repeats for part in parts))
 
 
-def _add_values(parts: list[Field]) -> Counter[str]:
+def add_values(parts: list[Field]) -> Counter[str]:
     values: Counter[str] = Counter()
     for part in parts:
         values.update(part.values)
     return values
 
 
-def _adapt(
-    starter: dict[str, Field], aliases: dict[str, list[str]], own: dict[str, Field]
-) -> dict[str, Field]:
+def adapt(starter: Mapping[str, Field], targets: Mapping[tuple[str, ...], str]) -> dict[str, Field]:
     """A starter's fields under the user's names, joined where one of the user's holds several."""
-    if not own:
-        return starter
     parts: dict[str, list[Field]] = defaultdict(list)
-    for run, name in align(starter, aliases, own).items():
+    for run, name in targets.items():
         parts[name].append(_join([starter[part] for part in run]))
     return {name: _merge(same) for name, same in parts.items()}
 

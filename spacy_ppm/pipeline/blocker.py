@@ -9,17 +9,16 @@ from spacy.tokens import Doc
 from ..core import stages
 from ..core.knowledge import Knowledge
 from ..core.results import Labelled
-from .component import KB_SETTINGS
 from .docs import write_fields
 from .scorer import Scorer
-from .stage import COMMON_SETTINGS, KBHolder
+from .stage import COMMON_SETTINGS, HOLDER_SETTINGS, KBHolder
 
 
 @Language.factory(
     "ppm_blocker",
     assigns=["doc.spans"],
     retokenizes=True,
-    default_config={**COMMON_SETTINGS, **KB_SETTINGS},
+    default_config={**COMMON_SETTINGS, **HOLDER_SETTINGS},
 )
 def make_blocker(
     nlp: Language,
@@ -27,9 +26,10 @@ def make_blocker(
     spans_key: str,
     method: str,
     formats: dict[str, str | None],
+    backing: bool,
     scorer: Scorer | None,
 ) -> "Blocker":
-    return Blocker(nlp, name, spans_key, scorer, Knowledge(method, formats))
+    return Blocker(nlp, name, spans_key, scorer, Knowledge(method, formats, backing))
 
 
 class Blocker(KBHolder):

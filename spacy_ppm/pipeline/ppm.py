@@ -8,12 +8,11 @@ from spacy.language import Language
 from ..core.knowledge import Knowledge
 from ..core.labeller import Labeller
 from ..models.method import Settings
-from .component import KB_SETTINGS
 from .learner import LAYOUT_SETTINGS, Learner
 from .scorer import Scorer
-from .stage import COMMON_SETTINGS, SCORE_WEIGHTS, KBHolder
+from .stage import COMMON_SETTINGS, HOLDER_SETTINGS, SCORE_WEIGHTS, KBHolder
 
-SETTINGS = {**COMMON_SETTINGS, **KB_SETTINGS, **LAYOUT_SETTINGS}
+SETTINGS = {**COMMON_SETTINGS, **HOLDER_SETTINGS, **LAYOUT_SETTINGS}
 
 
 @Language.factory(
@@ -29,6 +28,7 @@ def make_ppm(
     spans_key: str,
     method: str,
     formats: dict[str, str | None],
+    backing: bool,
     kernel: str,
     sigma: float | None,
     window: int,
@@ -36,7 +36,8 @@ def make_ppm(
     scorer: Scorer | None,
 ) -> "PPM":
     settings = Settings(kernel, sigma, tuple(evidence))
-    return PPM(nlp, name, spans_key, scorer, Labeller(Knowledge(method, formats), settings, window))
+    labeller = Labeller(Knowledge(method, formats, backing), settings, window)
+    return PPM(nlp, name, spans_key, scorer, labeller)
 
 
 class PPM(Learner, KBHolder):

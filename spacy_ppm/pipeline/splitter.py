@@ -28,6 +28,7 @@ def make_splitter(
     spans_key: str,
     method: str,
     formats: dict[str, str | None],
+    backing: bool,
     kernel: str,
     sigma: float | None,
     window: int,
@@ -35,7 +36,7 @@ def make_splitter(
     scorer: Scorer | None,
 ) -> "Splitter":
     settings = Settings(kernel, sigma, tuple(evidence), split=True)
-    labeller = Labeller(Knowledge(method, formats), settings, window)
+    labeller = Labeller(Knowledge(method, formats, backing), settings, window)
     return Splitter(nlp, name, spans_key, scorer, labeller)
 
 

@@ -13,13 +13,14 @@ from ..core.results import Labelled
 from ..errors import PPMError
 from ..models.method import State
 from ..spans import SPANS_KEY
-from .component import Component
+from .component import KB_SETTINGS, Component
 from .docs import write_fields
 from .inputs import warn_of_losses
 from .saving import keep_texts_private
 from .scorer import SCORER, Scorer
 
 COMMON_SETTINGS = {"spans_key": SPANS_KEY, "scorer": {"@scorers": SCORER}}
+HOLDER_SETTINGS = {**KB_SETTINGS, "backing": True}
 SCORE_WEIGHTS: dict[str, float | None] = {
     f"spans_{SPANS_KEY}_{name}": weight for name, weight in {"f": 1.0, "p": 0.0, "r": 0.0}.items()
 }

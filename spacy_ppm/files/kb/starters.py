@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,10 @@ STARTERS = Path(__file__).parents[2] / "starters"
 
 def starter_names() -> list[str]:
     return sorted(path.stem for path in STARTERS.glob("*.json"))
+
+
+def all_starters() -> Iterator[Source]:
+    return (read_starter(name, Choice(), picking=False) for name in starter_names())
 
 
 def is_starter(item: Any) -> bool:
@@ -32,4 +37,6 @@ def read_starter(name: str, choice: Choice, picking: bool) -> Source:
             label = choice.name_for(column) or column
             source.fields[label] = Field(Counter(known["values"]), known["fill"], known["repeats"])
             source.aliases[label] = known["aliases"]
+            if "within" in known:
+                source.within[label] = known["within"]
     return source

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...characters import FOLDS
 from ...jit import jit, jit_with_arrays
-from ...spans import Spans
+from ...spans import NO_FIELD, Spans
 from ...words import Words
 from .decoder import FIRST, INNER, LAST
 from .lexicon import (
@@ -80,13 +80,20 @@ def weigh(
     return scores, own
 
 
-def apply_pins(scores: np.ndarray, words: Words, pins: Spans) -> None:
-    """Leave the words that a pin touches no other way than to be one span of its field."""
+def apply_pins(scores: np.ndarray, words: Words, pins: Spans, hosts: Sequence[int]) -> None:
+    """Leave the words that a pin touches no other way than to be one span of its field.
+
+    Words pinned to no field may still be in the hidden fields that stand for none.
+    """
+    n_shown = scores.shape[2] - 1 - len(hosts)
+    labelled = [*range(n_shown), *(f for f, host in enumerate(hosts, n_shown) if host != NO_FIELD)]
     shift = words.shifts(pins.offsets)
     firsts = np.searchsorted(words.ends, pins.starts + shift, "right")
     stops = np.searchsorted(words.starts, pins.ends + shift)
     for first, stop, field in zip(firsts, stops, pins.fields, strict=True):
-        if first < stop:
+        if field == NO_FIELD:
+            scores[first:stop, : INNER + 1, labelled] = _RULED_OUT
+        elif first < stop:
             scores[first:stop, : INNER + 1] = _RULED_OUT
             scores[first, FIRST, field] = scores[first + 1 : stop, INNER, field] = 0
 

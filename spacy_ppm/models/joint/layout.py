@@ -1,5 +1,6 @@
 """What has been learned from one list, and the step from counts to it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from .choice import Judge, fit_judge
 from .cuts import Anchor, favour_anchor
 from .decoder import FIRST, INNER, Grammar
 from .evidence import Learned, WordScores
+from .field_order import FieldOrder
 from .grammar import fit_grammar
 from .lessons import Lessons
 from .lexicon import OWN
@@ -26,6 +28,7 @@ _MOST_COVERAGE = 1.1
 class Findings(NamedTuple):
     """What a list has shown, from which a layout is fitted. It is all that gets saved of one."""
 
+    labels: tuple[str, ...]
     counts: Tables
     words: WordScores
     bonds: np.ndarray  # the keys of pairs of words
@@ -35,19 +38,26 @@ class Findings(NamedTuple):
         return self._asdict() | {"words": (self.words.keys, self.words.scores)}
 
     @classmethod
-    def from_state(cls, state: State) -> "Findings":
+    def from_state(cls, state: State, labels: tuple[str, ...]) -> "Findings":
+        """More values for the KB may have changed its hidden fields since."""
+        order = FieldOrder(state["labels"], labels)
         anchor = state["anchor"] and Anchor(*state["anchor"])
-        return cls(state["counts"], WordScores(*state["words"]), state["bonds"], anchor)
+        if anchor and anchor.field >= 0:
+            field = order.place_of(anchor.field)
+            anchor = None if field is None else anchor._replace(field=field)
+        counts, words = order.counts(state["counts"]), order.words(*state["words"])
+        return cls(labels, counts, words, state["bonds"], anchor)
 
 
 class JointLayout(NamedTuple):
     findings: Findings
     learned: Learned
+    traits: Lookup  # the scores of sorts of words, which only corrections give
     grammar: Grammar
     bonds: Lookup
     breaks: np.ndarray  # the score of a record break by its line breaks; empty for a list of lines
     judge: Judge
-    renames: dict[int, int]  # fields that the corrections always call by another name
+    renames: dict[int, int]  # hidden fields, and those that corrections call by another name
     shown: State  # for people
 
     def summary(self) -> State:
@@ -58,10 +68,16 @@ class JointLayout(NamedTuple):
 
 
 def fit_layout(
-    prior: Tables, findings: Findings, lessons: Lessons, weights: Weights, settings: Settings
+    prior: Tables,
+    hosts: Sequence[int],
+    findings: Findings,
+    lessons: Lessons,
+    weights: Weights,
+    settings: Settings,
 ) -> JointLayout:
     """`prior` is what the KB tells, and `findings` what the list does."""
     counts, words = lessons.added_to(findings.counts), findings.words + lessons.words
+    prior = lessons.revise(prior)
     style = style_of_list(prior, counts, weights.drift)
     scores = {name: getattr(weights, name) * np.log(table) for name, table in style.items()}
     scores["kind"] += prior["leaning"][[FIRST, INNER], None]
@@ -80,19 +96,23 @@ def fit_layout(
     grammar, transitions, fill, breaks = fit_grammar(
         prior, counts, normalize(ends), weights, settings
     )
-    rest = len(fill) - 1
+    n_shown = len(fill) - 1 - len(hosts)
+    visible = [*range(n_shown), len(fill)]
     judge = fit_judge(transitions, fill, findings.counts, coverage)
     reached = counts["position"].sum((0, 2)) > 0
     shown = {
         "sigma": sigma if has_positions else None,
-        "transitions": np.delete(np.delete(transitions, rest, 0), rest, 1).tolist(),
-        "positions": positions[reached & has_positions, :rest].tolist(),
+        "transitions": transitions[np.ix_(visible, visible)].tolist(),
+        "positions": positions[reached & has_positions, :n_shown].tolist(),
     }
     if findings.anchor:
         favour_anchor(grammar, breaks, findings.anchor)
     breaks = breaks if settings.split else breaks[:0]
     bonds = Lookup.of_keys(findings.bonds)
-    return JointLayout(findings, learned, grammar, bonds, breaks, judge, lessons.renames(), shown)
+    renames = dict(enumerate(hosts, n_shown))
+    renames |= {old: renames.get(new, new) for old, new in lessons.renames().items()}
+    traits = lessons.traits.lookup()
+    return JointLayout(findings, learned, traits, grammar, bonds, breaks, judge, renames, shown)
 
 
 def _coverage(in_kb: np.ndarray, in_list: np.ndarray) -> float:

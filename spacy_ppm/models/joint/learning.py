@@ -8,7 +8,7 @@ from ..method import Batch, Settings
 from .choice import choose, count_support
 from .cuts import cut_at_anchor, find_anchor, without_prejudice
 from .decoder import ANY
-from .layout import Findings, JointLayout, fit_layout
+from .layout import Findings, JointLayout
 from .lessons import Lessons
 from .model import Model
 from .vocabulary import Vocabulary, find_bonds, find_connectors, shared_words
@@ -23,7 +23,7 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
     weights, split = model.weights, settings.split
 
     def fit(findings: Findings) -> JointLayout:
-        return fit_layout(model.prior, findings, lessons, weights, settings)
+        return model.fit(findings, lessons, settings)
 
     if not batch.texts:
         return fit(model.no_findings()._replace(words=lessons.private))
@@ -62,7 +62,7 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         if done >= n_early:
             vocabulary.update(roles)
         counts = model.count(reading.seen, own, lattice, roles, split)
-        findings = Findings(counts, words, findings.bonds, anchor)
+        findings = findings._replace(counts=counts, words=words, anchor=anchor)
 
     all_are_records = layout.judge._replace(telltales=np.zeros(roles.shape[2]))
     spans, supported = choose(whole.words, decoding, all_are_records)
@@ -71,7 +71,8 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
     shared = shared_words(keys, records)
     counts |= count_support(spans, supported, roles.shape[2])
     words = (words + vocabulary.scores()).only(shared)
-    return fit(Findings(counts, words, bonds[0][np.isin(bonds[1:], shared).all(0)], anchor))
+    shared_bonds = bonds[0][np.isin(bonds[1:], shared).all(0)]
+    return fit(Findings(model.labels, counts, words, shared_bonds, anchor))
 
 
 def _sample(batch: Batch, share: float) -> Batch:

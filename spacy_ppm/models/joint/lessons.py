@@ -4,27 +4,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...names import name_key
 from ...spans import NO_FIELD
 from ..method import UNSAVED, State
 from .evidence import WordScores
-from .style import Tables
+from .field_order import FieldOrder
+from .style import Tables, style_of_kb
 
 _SHARE = 0.04  # of the list that one corrected line stands for; all together, at most half
 _HABIT = 4.0  # nats of surprise from which corrections show a convention, not a few slips
-# Which axes of each table of counts run over the fields, where it is not just the last.
-_FIELD_AXES: dict[str, tuple[int, ...]] = {
-    "steps": (1, 2),
-    "could_repeat": (0, 1),
-    "mistaken": (0, 1),
-}
-_FIELD_AXES |= dict.fromkeys(("records", "judged", "line_breaks"), ())
 
 
 class Lessons(NamedTuple):
     counts: Tables  # as if from a list with known labels
     words: WordScores
     private: WordScores  # words of one line alone that the KB lacks, which are never saved
+    traits: WordScores  # by the keys of sorts of words
+
+    def revise(self, prior: Tables) -> Tables:
+        """The examples are the KB of a field that has no other, and show which fields repeat."""
+        filled = self.counts["filled"]
+        repeats = np.maximum(prior["repeats"], self.counts["repeated"] / (filled + 2))
+        is_new = (prior["lengths"].sum(0) == 0) & (filled > 0.5)
+        is_new[-1] = False
+        if not is_new.any():
+            return prior | {"repeats": repeats}
+        # Left to the list, such a field would become the home of every unknown word.
+        own = style_of_kb(self.counts) | {"fill": filled / (self.counts["records"] + 1)}
+        revised = {name: np.where(is_new, table, prior[name]) for name, table in own.items()}
+        return prior | revised | {"repeats": repeats}
 
     def added_to(self, counts: Tables) -> Tables:
         share = min(_SHARE, 0.5 / max(float(self.counts["records"]), 1))
@@ -39,23 +46,13 @@ class Lessons(NamedTuple):
         return {int(field): int(right[field]) for field in np.flatnonzero(is_habit)}
 
     def to_state(self, labels: tuple[str, ...]) -> State:
-        words, private = ((part.keys, part.scores) for part in (self.words, self.private))
-        return {"labels": labels, "counts": self.counts, "words": words, UNSAVED: private}
+        parts = {"words": self.words, UNSAVED: self.private, "traits": self.traits}
+        scores = {name: (part.keys, part.scores) for name, part in parts.items()}
+        return {"labels": labels, "counts": self.counts, **scores}
 
     @classmethod
     def from_state(cls, state: State, labels: tuple[str, ...]) -> "Lessons":
-        """Fields may have come, gone or moved since. "No field" and a record's edge stay last."""
-        then = [name_key(label) for label in state["labels"]]
-        order = [then.index(key) if (key := name_key(label)) in then else -1 for label in labels]
-
-        def reorder(table: np.ndarray, axes: tuple[int, ...] = (-1,)) -> np.ndarray:
-            for axis in axes:
-                table = np.moveaxis(table, axis, 0)
-                padded = np.concatenate([table, np.zeros_like(table[:1])])
-                table = np.moveaxis(padded[[*order, *range(len(then), len(table))]], 0, axis)
-            return table
-
-        counts = {k: reorder(v, _FIELD_AXES.get(k, (-1,))) for k, v in state["counts"].items()}
-        saved = state["words"]
-        parts = saved, state.get(UNSAVED, [array[:0] for array in saved])
-        return cls(counts, *(WordScores(keys, reorder(scores)) for keys, scores in parts))
+        order, saved = FieldOrder(state["labels"], labels), state["words"]
+        private = state.get(UNSAVED, [array[:0] for array in saved])
+        parts = (order.words(*part) for part in (saved, private, state["traits"]))
+        return cls(order.counts(state["counts"]), *parts)

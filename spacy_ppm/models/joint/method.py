@@ -7,7 +7,7 @@ from ...kb import Field
 from ...spans import Spans
 from ..method import Batch, Layout, Settings, State
 from .choice import choose, rename
-from .layout import Findings, JointLayout, fit_layout
+from .layout import Findings, JointLayout
 from .learning import learn
 from .lessons import Lessons
 from .model import Model
@@ -21,9 +21,11 @@ class JointMethod:
         fields: Mapping[str, Field],
         rules: Mapping[str, Sequence[Rule]],
         weights: Weights | None = None,
+        hidden: Mapping[str, str | None] | None = None,
     ) -> None:
-        self._model = Model.build(fields, rules, weights or Weights())
-        self.labels = self._model.labels
+        """`hidden` names the last fields, each with the field that gets its words, or None."""
+        self._model = Model.build(fields, rules, weights or Weights(), hidden or {})
+        self.labels = self._model.shown
 
     def learn(self, batch: Batch, settings: Settings, lessons: State | None = None) -> JointLayout:
         return learn(self._model, batch, settings, self._recall(lessons))
@@ -37,14 +39,15 @@ class JointMethod:
     def study(
         self, examples: Batch, lessons: State | None = None, layout: State | None = None
     ) -> State:
-        findings = Findings.from_state(layout) if layout else self._model.no_findings()
-        return study(self._model, examples, self._recall(lessons), findings).to_state(self.labels)
+        model = self._model
+        findings = Findings.from_state(layout, model.labels) if layout else model.no_findings()
+        return study(model, examples, self._recall(lessons), findings).to_state(model.labels)
 
     def layout_from_state(
         self, state: State, settings: Settings, lessons: State | None = None
     ) -> JointLayout:
-        model, findings = self._model, Findings.from_state(state)
-        return fit_layout(model.prior, findings, self._recall(lessons), model.weights, settings)
+        findings = Findings.from_state(state, self._model.labels)
+        return self._model.fit(findings, self._recall(lessons), settings)
 
     def to_state(self) -> State:
         return self._model.to_state()
@@ -53,11 +56,11 @@ class JointMethod:
     def from_state(cls, state: State) -> "JointMethod":
         method = cls.__new__(cls)
         method._model = Model.from_state(state)
-        method.labels = method._model.labels
+        method.labels = method._model.shown
         return method
 
     def _recall(self, lessons: State | None) -> Lessons:
         if lessons:
-            return Lessons.from_state(lessons, self.labels)
-        counts, words, *_ = self._model.no_findings()
-        return Lessons(counts, words, words)
+            return Lessons.from_state(lessons, self._model.labels)
+        _, counts, words, *_ = self._model.no_findings()
+        return Lessons(counts, words, words, words)

@@ -12,19 +12,21 @@ from ...formats import Rule, find
 from ...formats.phrasing import written_values
 from ...formats.strays import find_links, find_numbering
 from ...kb import Field
-from ...spans import Spans
+from ...spans import NO_FIELD, Spans
 from ...words import Words, join, scan
-from ..method import Batch, State
+from ..method import Batch, Settings, State
 from .choice import Decoding, count_support
 from .cuts import break_odds
 from .decoder import ANY, END, FIELD, FIRST, INNER, LAST, START, Lattice, decode, marginals
 from .evidence import Hint, WordScores, apply_pins, weigh
 from .grammar import count_grammar, count_lengths, repeat_limits
-from .layout import Findings, JointLayout
+from .layout import Findings, JointLayout, fit_layout
+from .lessons import Lessons
 from .lexicon import ELSEWHERE, OWN, UNKNOWN, Lexicon, build_lexicon
 from .lookup import Lookup, sum_rows
 from .observations import GROUP, IS_LAST, KIND, LINE_BREAKS, N_KINDS, NUMERAL, POSITION, observe
 from .style import Tables, count_style, style_of_kb
+from .traits import add_traits, find_traits
 from .weights import Weights
 
 _STYLE_SAMPLE = 2000  # values a field
@@ -48,6 +50,8 @@ class Model:
     """Arrays over fields have one more at the end, for words in no field."""
 
     labels: tuple[str, ...]
+    # The last fields are hidden. Each has here the field that its words are given, or NO_FIELD.
+    hosts: tuple[int, ...]
     lexicon: Lexicon
     prior: Tables
     searches: tuple[tuple[Rule, int, float], ...]  # a rule, its field and the score of a match
@@ -55,9 +59,15 @@ class Model:
 
     @classmethod
     def build(
-        cls, fields: Mapping[str, Field], rules: Mapping[str, Sequence[Rule]], weights: Weights
+        cls,
+        fields: Mapping[str, Field],
+        rules: Mapping[str, Sequence[Rule]],
+        weights: Weights,
+        hidden: Mapping[str, str | None],
     ) -> "Model":
-        fields = {name: fields.get(name, Field()) for name in {**fields, **rules}}
+        labels = (*(name for name in {**fields, **rules} if name not in hidden), *hidden)
+        hosts = tuple(labels.index(host) if host else NO_FIELD for host in hidden.values())
+        fields = {name: fields.get(name, Field()) for name in labels}
         values = [written_values(name, fields, rules.get(name, ())) for name in fields]
         lexicon, novelty = build_lexicon(values, weights)
         # Added to the score of every word, by role and field.
@@ -81,7 +91,11 @@ class Model:
             "fill": np.array([*(f.fill if f.values else 0.3 for f in fields.values()), 0.1]),
             "repeats": np.array([*(field.repeats for field in fields.values()), 1]),
         }
-        return cls(tuple(fields), lexicon, prior, tuple(searches), weights)
+        return cls(labels, hosts, lexicon, prior, tuple(searches), weights)
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        return self.labels[: len(self.labels) - len(self.hosts)]
 
     def to_state(self) -> State:
         searches = [(asdict(rule), field, score) for rule, field, score in self.searches]
@@ -93,7 +107,11 @@ class Model:
         searches = tuple((_rule(rule), field, score) for rule, field, score in state["searches"])
         lexicon = Lexicon(Lookup(*words), Lookup(*pairs), spelling)
         weights = Weights(**state["weights"])
-        return cls(tuple(state["labels"]), lexicon, state["prior"], searches, weights)
+        labels, hosts = tuple(state["labels"]), tuple(state["hosts"])
+        return cls(labels, hosts, lexicon, state["prior"], searches, weights)
+
+    def fit(self, findings: Findings, lessons: Lessons, settings: Settings) -> JointLayout:
+        return fit_layout(self.prior, self.hosts, findings, lessons, self.weights, settings)
 
     def read(self, batch: Batch, bonds: Lookup, split: bool) -> Reading:
         words, text = scan(batch.texts), join(batch.texts)
@@ -122,12 +140,14 @@ class Model:
         """The words' scores are raised by `extra` and then multiplied by `heat`."""
         words, seen, hints, odds, pins = reading
         scores, own = weigh(words, seen, self.lexicon, layout.learned, hints)
+        if len(layout.traits.rows):
+            add_traits(scores, find_traits(words, seen, self.lexicon, self.labels), layout.traits)
         if extra is not None:
             scores += extra
         if heat != 1:
             scores *= heat
         if pins is not None:
-            apply_pins(scores, words, pins)
+            apply_pins(scores, words, pins, self.hosts)
         breaks = _NO_BREAKS
         if len(layout.breaks):
             breaks = (layout.breaks[seen[:, LINE_BREAKS]] + odds).astype(np.float32)
@@ -152,7 +172,7 @@ class Model:
         seen, own = observe(scan([])), np.zeros(0, np.int64)
         counts = self.count(seen, own, nothing, self.roles(nothing, 0), split=False)
         words = WordScores(np.zeros(0, np.int64), np.zeros((0, 3, len(self.labels) + 1)))
-        return Findings(counts, words, words.keys)
+        return Findings(self.labels, counts, words, words.keys)
 
     def count(
         self, seen: np.ndarray, own: np.ndarray, lattice: Lattice, roles: np.ndarray, split: bool

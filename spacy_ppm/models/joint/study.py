@@ -7,20 +7,21 @@ import numpy as np
 from ...spans import Span, Spans
 from ..method import Batch, Settings
 from .choice import choose
-from .decoder import ANY, LAST
+from .decoder import ANY, FIRST, INNER, LAST, Grammar
 from .evidence import WordScores
-from .layout import Findings, JointLayout, fit_layout
+from .layout import Findings, JointLayout
 from .lessons import Lessons
-from .lookup import sum_by_key, sum_rows
+from .lookup import sum_rows
 from .model import Model, Reading
 from .observations import POSITION
-from .smoothing import normalize
 from .style import Tables
+from .traits import N_TRAITS, find_traits
 from .vocabulary import shared_words
 
-_HEAD_START = 0.3  # the weight of a word's sightings in the examples, before any mending
-_STEPS, _RATE = 25, 0.15
-_HEAT = 0.7  # below 1, so that mending goes on until the examples are right by a margin
+_STEPS, _RATE, _DECAY = 20, 0.25, 0.1
+_HEAT = 0.4  # below 1, so that mending goes on until the examples are right by a margin
+_PULLS = np.array([1.5, 1.2, 0.7, 0.7, 0.7])  # how readily a word is nudged, and each of its traits
+_KINSHIP = 0.6  # what a word's place at a span's start teaches about other places, and the reverse
 
 
 def study(model: Model, examples: Batch, earlier: Lessons, findings: Findings) -> Lessons:
@@ -29,8 +30,7 @@ def study(model: Model, examples: Batch, earlier: Lessons, findings: Findings) -
     findings = findings._replace(words=findings.words + earlier.private, anchor=None)
 
     def fit(counts: Tables) -> JointLayout:
-        lessons = earlier._replace(counts=counts)
-        return fit_layout(model.prior, findings, lessons, model.weights, Settings())
+        return model.fit(findings, earlier._replace(counts=counts), Settings())
 
     before = fit(earlier.counts)
     told = model.read(Batch(texts, Spans.from_rows(pins)), before.bonds, split=False)
@@ -40,12 +40,17 @@ def study(model: Model, examples: Batch, earlier: Lessons, findings: Findings) -
     counts = model.count(told.seen, own, lattice, right, split=False)
     counts["mistaken"] = _count_mistakes(model, untold, before, right[ANY].argmax(1))
     counts = {name: table + earlier.counts[name] for name, table in counts.items()}
-    mended = _mend(model, untold, fit(counts), right)
+    words, traits = _mend(model, untold, fit(counts), right)
 
     keys, lines = told.words.keys, np.cumsum(told.seen[:, POSITION] == 0)
     public = np.union1d(shared_words(keys, lines), keys[own != 0])
-    private = mended.only(np.setdiff1d(keys, public))
-    return Lessons(counts, earlier.words + mended.only(public), earlier.private + private)
+    private = words.only(np.setdiff1d(keys, public))
+    return Lessons(
+        counts,
+        earlier.words + words.only(public),
+        earlier.private + private,
+        earlier.traits + traits,
+    )
 
 
 def _count_mistakes(
@@ -62,24 +67,39 @@ def _count_mistakes(
     return mistaken
 
 
-def _mend(model: Model, reading: Reading, layout: JointLayout, right: np.ndarray) -> WordScores:
-    """Nudge each word's scores until the examples come out as corrected.
+def _mend(
+    model: Model, reading: Reading, layout: JointLayout, right: np.ndarray
+) -> tuple[WordScores, WordScores]:
+    """Nudge the scores of words and of their traits until the examples come out as corrected.
 
-    This is gradient ascent on the chance of their labels, with the rest of the model held still.
-    People correct the odd lines, so nudging anything broader than a word does harm.
+    This is AdaGrad on the chance of their labels, with the rest of the model held still.
     """
-    keys, sightings, places = sum_by_key(reading.words.keys, right[ANY])
-    times = sightings.sum(1, keepdims=True)
-    ratio = (sightings / normalize(sightings.sum(0) + 1, 0) + 1) / (times + 1)
-    scores = np.zeros((len(keys), 3, right.shape[2]))
-    scores[:, :LAST] = _HEAD_START * np.log(ratio)[:, None]
+    words, seen = reading.words, reading.seen
+    traits = find_traits(words, seen, model.lexicon, model.labels)
+    keys, places = np.unique(np.column_stack([words.keys, traits]), return_inverse=True)
+    places = places.reshape(len(seen), -1)
+    pulls = np.zeros((len(keys), 3, 1))
+    pulls[places] = _PULLS[:, None, None]
+    # People correct the odd lines. So a trait must be in two, and counts only at a span's edges,
+    # where it can't add up over a long one.
+    lines = np.repeat(np.cumsum(seen[:, POSITION] == 0), N_TRAITS)
+    shared = shared_words(traits.ravel(), lines)
+    is_trait = np.isin(keys, traits)
+    pulls[is_trait, INNER] = pulls[is_trait & ~np.isin(keys, shared)] = 0
+
+    layout = layout._replace(grammar=Grammar(*(_HEAT * table for table in layout.grammar)))
+    nudges, squares = np.zeros((2, len(keys), 3, right.shape[2]))
     for _ in range(_STEPS):
-        found = model.decode(reading, layout, _HEAT, scores[places]).lattice
-        error = right - model.roles(found, len(places))
-        error[:LAST] += error[ANY]
-        by_word = sum_rows(places, error[:ANY].transpose(1, 0, 2), len(keys))
-        scores += _RATE * by_word / np.sqrt(np.maximum(times, 1))[:, None]
-    return WordScores(keys, scores)
+        extra = (pulls * nudges)[places].sum(1)
+        found = model.decode(reading, layout, _HEAT, extra).lattice
+        error = (right - model.roles(found, len(seen)))[:ANY].transpose(1, 0, 2)
+        error[:, :LAST] += _KINSHIP * error[:, [INNER, FIRST]]
+        slope = pulls * sum(sum_rows(column, error, len(keys)) for column in places.T)
+        slope -= _DECAY * nudges
+        squares += slope**2
+        nudges += _RATE * slope / np.sqrt(1 + squares)
+    mended = WordScores(keys, pulls * nudges)
+    return mended.only(words.keys), mended.only(shared)
 
 
 def _records(examples: Batch) -> Iterator[tuple[str, list[Span]]]:

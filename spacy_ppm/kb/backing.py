@@ -1,0 +1,117 @@
+"""Let a starter stand behind a KB of its own kind."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ..limits import MAX_FIELDS
+from ..names import name_key
+from .alignment import align
+from .field import Field
+from .likeness import edges, likeness_of, profile_of, sample_words, share_with
+from .sources import Source, adapt, add_values
+
+_SAMPLE = 300  # values a field
+_USUAL = 0.9  # the fill from which a starter's field is one that a KB of its kind has
+_ALIKE = 0.4  # the likeness that is enough for fields of the same name
+_RIVAL = 1.0  # and that which makes two fields rivals, whatever their names
+_INSIDE = 0.1  # the share of a field's values from which they are said to include another's
+_RARER = 0.3  # what a table has no column for, its list seldom has
+
+
+class Backing(NamedTuple):
+    starter: str  # its name, or none
+    fields: dict[str, Field]  # the user's, with the starter's values added
+    hidden: dict[str, Field]  # the starter's others, known only to be kept out of the user's
+    within: dict[str, str]  # but for these, whose words go to the user's field of this name
+
+
+def back(own: Mapping[str, Field], starters: Iterable[Source]) -> Backing:
+    """By the first starter whose usual fields the KB has, with the same names and like values."""
+    keys = set(map(name_key, own))
+    for starter in starters:
+        if len(own) + len(starter.fields) > MAX_FIELDS:
+            continue
+        aliases = starter.aliases or {}
+        usual = [name for name, known in starter.fields.items() if known.fill >= _USUAL]
+        named = sum(not keys.isdisjoint(map(name_key, (name, *aliases[name]))) for name in usual)
+        # Names are quicker to compare than values. One field may be part of another.
+        if named >= max(len(usual) - 1, 2) and (backing := _back(own, starter, usual)):
+            return backing
+    return Backing("", dict(own), {}, {})
+
+
+def _back(own: Mapping[str, Field], starter: Source, usual: list[str]) -> Backing | None:
+    small = {name: Field(Counter(known.sample(_SAMPLE))) for name, known in own.items()}
+    runs = align(starter.fields, starter.aliases or {}, small)
+    targets = {name: target for run, target in runs.items() for name in run}
+    theirs = {name: profile_of(known) for name, known in starter.fields.items()}
+    ours = {name: profile_of(known) for name, known in small.items()}
+
+    def likeness(name: str, target: str) -> float:
+        return likeness_of(ours[target], name, theirs)
+
+    # A field that only examples or a format have made is taken at its name.
+    alike = {
+        target
+        for name, target in targets.items()
+        if target in own and (not ours[target] or likeness(name, target) >= _ALIKE)
+    }
+    if not all(targets[name] in alike and ours[targets[name]] for name in usual):
+        return None
+
+    # With both "name" and "company", the starter's recipients could belong to either.
+    others = own.keys() - targets.values()
+    contested = {
+        target
+        for name, target in targets.items()
+        if any(likeness(name, other) >= _RIVAL for other in others)
+    }
+    adapted = _without_conflicts(adapt(starter.fields, runs), small)
+    fields = dict(own)
+    for name in alike - contested:
+        habits = own[name] if ours[name] else adapted[name]
+        fields[name] = Field(add_values([own[name], adapted[name]]), habits.fill, habits.repeats)
+
+    lacking = {name: adapted[name] for name in adapted if name not in {*own, *contested}}
+    hidden = {
+        name: Field(known.values, _RARER * known.fill, known.repeats)
+        for name, known in _outside(lacking, small, adapted).items()
+    }
+    hosts = {name: targets[host] for name, host in starter.within.items() if name in hidden}
+    within = {name: host for name, host in hosts.items() if host in own}
+    return Backing(starter.name, fields, hidden, within)
+
+
+def _without_conflicts(starter: Mapping[str, Field], own: Mapping[str, Field]) -> dict[str, Field]:
+    """The user's conventions stand: a value that they have only in other fields is left out."""
+    homes = defaultdict(set)
+    for name, known in own.items():
+        for value in known.values:
+            homes[value.casefold()].add(name)
+    agreed = {}
+    for name, known in starter.items():
+        kept = {v: n for v, n in known.values.items() if name in homes.get(v.casefold(), (name,))}
+        agreed[name] = Field(Counter(kept), known.fill, known.repeats)
+    return agreed
+
+
+def _outside(
+    lacking: Mapping[str, Field], own: Mapping[str, Field], starter: Mapping[str, Field]
+) -> dict[str, Field]:
+    """Those that the user's values don't include, as their streets may include apartments."""
+    if not lacking:
+        return {}
+    parts = {name: sample_words(known).keys() for name, known in lacking.items()}
+    inside = set()
+    for name, known in own.items():
+        whole, usual = sample_words(known), sample_words(starter.get(name, Field()))
+        for at_start in True, False:
+            # "IEEE" is a publisher, yet it opens the names of journals in any table.
+            expected = {edge for words in usual for edge in edges(words, at_start)}
+            inside |= {
+                other
+                for other, part in parts.items()
+                if share_with(part - expected, whole, at_start) > _INSIDE
+            }
+    return {name: known for name, known in lacking.items() if name not in inside}
