@@ -97,10 +97,12 @@ class Knowledge:
     def backed(self) -> Backing:
         from ..files.kb.starters import all_starters
 
-        has_starter = any(source.aliases for source in self.kb.sources)
-        is_wanted = self.backing and self.method_name == "joint" and not has_starter
         fields = {name: self.fields.get(name, Field()) for name in self.labels}
-        backing = back(fields, all_starters() if is_wanted else ())
+        if self.kb.starters:
+            return Backing("", self.fields, {}, {}, tuple(self.kb.starters[0]))
+        backing = back(
+            fields, all_starters() if self.backing and self.method_name == "joint" else ()
+        )
         # A field that only a format has made holds what the format says, and no more.
         return backing._replace(fields={name: backing.fields[name] for name in self.fields})
 
@@ -120,9 +122,10 @@ class Knowledge:
 
         if saved := self._saved.get("tables"):
             return JointMethod.from_state(saved)
-        _, fields, hidden, within = self.backed
+        _, fields, hidden, within, order = self.backed
         rules = self.rules | attach_rules(hidden, {})
-        return JointMethod(fields | hidden, rules, hidden={h: within.get(h) for h in hidden})
+        hosts = {name: within.get(name) for name in hidden}
+        return JointMethod(fields | hidden, rules, hidden=hosts, order=order)
 
     @built_once
     def cleaner(self) -> "Cleaner":

@@ -55,7 +55,9 @@ def written_values(
     values: dict[str, float] = defaultdict(float)
     if repeats or key in FRAMES:
         pending = items[::stride]
-        del items[::stride]
+        # Another field's several values may as well stand apart, as in "200g/7oz".
+        if key in PEOPLE or key in FRAMES:
+            del items[::stride]
         rng.shuffle(pending)
         while pending:
             group = [pending.pop()]

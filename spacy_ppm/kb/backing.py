@@ -24,6 +24,7 @@ class Backing(NamedTuple):
     fields: dict[str, Field]  # the user's, with the starter's values added
     hidden: dict[str, Field]  # the starter's others, known only to be kept out of the user's
     within: dict[str, str]  # but for these, whose words go to the user's field of this name
+    order: tuple[str, ...] = ()  # in which lines usually have the fields
 
 
 def back(own: Mapping[str, Field], starters: Iterable[Source]) -> Backing:
@@ -80,7 +81,7 @@ def _back(own: Mapping[str, Field], starter: Source, usual: list[str]) -> Backin
     }
     hosts = {name: targets[host] for name, host in starter.within.items() if name in hidden}
     within = {name: host for name, host in hosts.items() if host in own}
-    return Backing(starter.name, fields, hidden, within)
+    return Backing(starter.name, fields, hidden, within, tuple(adapted))
 
 
 def _without_conflicts(starter: Mapping[str, Field], own: Mapping[str, Field]) -> dict[str, Field]:

@@ -40,14 +40,20 @@ class KnowledgeBase:
 
         Starters come last and take the user's names, whenever they were added.
         """
-        own = [source.fields for source in self.sources if source.aliases is None]
-        merged = _merge_by_name(own)
-        starters = [
-            adapt(source.fields, align(source.fields, source.aliases, merged))
+        return _merge_by_name([self._own, *self.starters])
+
+    @cached_property
+    def starters(self) -> list[dict[str, Field]]:
+        """The fields of each starter, in its own order but under the user's names."""
+        return [
+            adapt(source.fields, align(source.fields, source.aliases, self._own))
             for source in self.sources
             if source.aliases
         ]
-        return _merge_by_name([merged, *starters])
+
+    @cached_property
+    def _own(self) -> dict[str, Field]:
+        return _merge_by_name([source.fields for source in self.sources if source.aliases is None])
 
     def to_state(self) -> dict[str, Any]:
         """Plain data that msgpack can hold."""

@@ -10,6 +10,7 @@ from ...jit import jit
 from ...spans import NO_FIELD, Spans
 from ...words import NUMBER, Words
 from .decoder import END, FIELD, FIRST, INNER, START, Lattice, marginals
+from .prose import Telltales, fit_telltales, weigh_line
 from .smoothing import blend
 from .style import Tables
 
@@ -25,8 +26,6 @@ _LEAST_COVERAGE = 0.3  # that a KB of the right kind has
 # A span supports its field if a third of its words are numbers or in the field's values, and they
 # favour it over no field by this many nats.
 _SUPPORT = 1.0
-_SUPPORT_IN_PROSE = 0.1  # how often a heading or a sentence has that for a given field
-_RECORD_ODDS = 5.0  # nats for a line being a record, before looking at it
 
 
 class Decoding(NamedTuple):
@@ -38,21 +37,22 @@ class Decoding(NamedTuple):
 class Judge(NamedTuple):
     base: float
     neighbours: np.ndarray  # [field, next field]: the log of how often a record has that step
-    # [field]: how much a supported span speaks for a record. The last item is where a line with
-    # none stands. A line that stays below 0 is a heading or prose.
-    telltales: np.ndarray
+    telltales: Telltales
 
 
-def choose(words: Words, decoding: Decoding, judge: Judge) -> tuple[Spans, np.ndarray]:
+def choose(
+    words: Words, seen: np.ndarray, decoding: Decoding, judge: Judge
+) -> tuple[Spans, np.ndarray]:
     """The spans, and for each whether its words support its field."""
     scores, own, lattice = decoding
     n_words, _, n_fields = scores.shape
-    offsets, chances = np.zeros(len(words.offsets), np.int64), np.zeros((2, n_words))
+    offsets, chances = np.zeros(len(words.offsets), np.int64), np.zeros((3, n_words))
     table, flags = np.empty((4, n_words), np.int64), np.empty((3, n_words), np.bool_)
     at_words = marginals(lattice, n_words, n_fields)
     found = offsets, table, chances, flags
     n = _find_runs(words.offsets, words.shapes, scores, own, *lattice, at_words, *found)
-    _judge_runs(words.text_starts, words.starts, words.ends, *judge, *found)
+    tables = judge.base, judge.neighbours, *judge.telltales
+    _judge_runs(words.text_starts, words.starts, words.ends, seen, *tables, *found)
     spans = Spans(offsets, table[0, :n], table[1, :n], table[2, :n], chances[0, :n], flags[0, :n])
     return spans, flags[1, :n]
 
@@ -74,9 +74,9 @@ def _find_runs(
     """Runs of words with the same likeliest field. Their starts and ends count words."""
     rest = scores.shape[2] - 1
     starts, ends, fields, span_at = table[0], table[1], table[2], table[3]
-    in_lattice, by_words = chances[0], chances[1]
+    in_lattice, by_words, support = chances[0], chances[1], chances[2]
     opens_record, supported, is_new = flags[0], flags[1], flags[2]
-    span, support, lead, known, familiar = -1, 0.0, 0.0, 0, 0
+    span, lead, known, familiar = -1, 0.0, 0, 0
     for text in range(len(offsets) - 1):
         for t in range(word_offsets[text], word_offsets[text + 1]):
             field, role = 0, INNER
@@ -86,9 +86,9 @@ def _find_runs(
             opens = t == word_offsets[text] or at_words[t, rest + 1] > 0.5
             if opens or field != fields[span]:
                 span, role = span + 1, FIRST
-                support, lead, known, familiar = 0.0, _LONGEST_LEAD, 0, 0
+                lead, known, familiar = _LONGEST_LEAD, 0, 0
                 starts[span], fields[span], opens_record[span] = t, field, opens
-            support += scores[t, role, field] - scores[t, role, rest]
+            support[span] += scores[t, role, field] - scores[t, role, rest]
             for f in range(rest + 1):
                 if f != field:
                     lead = min(lead, scores[t, role, field] - scores[t, role, f])
@@ -96,7 +96,7 @@ def _find_runs(
             known += own[t] >> field & 1
             familiar += own[t] >> field & 1 or shapes[t] == NUMBER
             ends[span], span_at[t], size = t + 1, span, t + 1 - starts[span]
-            supported[span] = support > _SUPPORT and 3 * familiar >= size
+            supported[span] = support[span] > _SUPPORT and 3 * familiar >= size
             is_new[span] = familiar == 0
             by_words[span] = _PER_LEAD * lead + _PER_KNOWN * known / size
         offsets[text + 1] = span + 1
@@ -112,28 +112,33 @@ def _judge_runs(
     text_starts: np.ndarray,
     word_starts: np.ndarray,
     word_ends: np.ndarray,
+    seen: np.ndarray,
     base: float,
     neighbours: np.ndarray,
-    telltales: np.ndarray,
+    start_odds: float,
+    field_odds: np.ndarray,
+    end_odds: np.ndarray,
     offsets: np.ndarray,
     table: np.ndarray,
     chances: np.ndarray,
     flags: np.ndarray,
 ) -> None:
     """Score each record's runs, or give them up if it is no record, and count in characters."""
-    rest, edge = len(telltales) - 1, len(telltales)
+    rest, edge = len(field_odds) - 1, len(field_odds)
     starts, ends, fields = table[0], table[1], table[2]
-    scores, by_words = chances[0], chances[1]
+    scores, by_words, support = chances[0], chances[1], chances[2]
     opens_record, supported, is_new = flags[0], flags[1], flags[2]
     for text in range(len(offsets) - 1):
         stop = offsets[text]
         while stop < offsets[text + 1]:
-            first, counted, odds = stop, 0, telltales[rest]
+            first, counted, odds, in_all = stop, 0, start_odds, 0.0
             while stop == first or (stop < offsets[text + 1] and not opens_record[stop]):
                 if supported[stop] and not counted >> fields[stop] & 1:
                     counted |= 1 << fields[stop]
-                    odds += telltales[fields[stop]]
+                    odds += field_odds[fields[stop]]
+                in_all += support[stop]
                 stop += 1
+            odds += weigh_line(seen, starts[first], ends[stop - 1], in_all, end_odds)
             is_record, before = 1 / (1 + math.exp(-odds)), edge
             for span in range(first, stop):
                 field, after = fields[span], fields[span + 1] if span + 1 < stop else edge
@@ -164,26 +169,10 @@ def rename(spans: Spans, renames: Mapping[int, int]) -> Spans:
     return Spans(offsets, spans.starts[firsts], ends, fields[firsts], scores, opens_record)
 
 
-def count_support(spans: Spans, supported: np.ndarray, n_fields: int) -> Tables:
-    """How many records have support for each field, and how many were looked at."""
-    records = np.cumsum(spans.opens_record)
-    found = np.unique((records * n_fields + spans.fields)[supported & (spans.fields != NO_FIELD)])
-    counts = np.bincount(found % n_fields, minlength=n_fields)
-    return {"supported": counts.astype(float), "judged": np.array(float(spans.opens_record.sum()))}
-
-
 def fit_judge(transitions: np.ndarray, fill: np.ndarray, counts: Tables, coverage: float) -> Judge:
     neighbours = np.log(transitions * np.append(fill, 1)[:, None] + 0.003)
     # Before a list has been seen, no order is unusual.
     neighbours = blend(neighbours, _USUAL_NEIGHBOURS, 5 / (5 + counts["records"]))
-    # Naive Bayes, between a record of this list and prose. A table may have many columns that
-    # the lines lack, so before the list is seen only a few fields are counted on.
-    expected = fill * min(5 / fill.sum(), 1)
-    in_record = np.clip(
-        (counts["supported"] + 3 * expected)[:-1] / (counts["judged"] + 4), 1e-3, 0.99
-    )
-    in_prose = np.minimum(in_record, _SUPPORT_IN_PROSE)
-    absent = np.log((1 - in_record) / (1 - in_prose))
-    telltales = np.append(np.log(in_record / in_prose) - absent, absent.sum() + _RECORD_ODDS)
     # Any list has some layout, so with the wrong KB the model would be sure of nonsense.
-    return Judge(_BASE + 3 * math.log(min(coverage / _LEAST_COVERAGE, 1)), neighbours, telltales)
+    base = _BASE + 3 * math.log(min(coverage / _LEAST_COVERAGE, 1))
+    return Judge(base, neighbours, fit_telltales(fill, counts))

@@ -16,6 +16,7 @@ _SIZES = np.arange(1, LONGEST + 1)
 _NEAR_SIZES = normalize(np.exp(-8 * np.log(_SIZES[:, None] / _SIZES) ** 2))
 _ANY_SIZE = normalize(_SIZES[:, None] ** -1.5)
 _PRIOR = 5  # steps
+_IN_ORDER = 0.6  # the share of those that keep to a starter's order
 _NEVER = -1e3
 
 
@@ -78,7 +79,8 @@ def fit_grammar(
     # A hundredth of the steps are left to chance, so that a rare order stays possible.
     any_order = normalize(np.append(np.sqrt(fill), 1) * (1 - 0.9 * np.eye(edge + 1)), 1)
     taken = counts["steps"].sum(0) * ("sequence" in settings.evidence)
-    transitions = normalize(taken + (_PRIOR + records / 100) * any_order, 1)
+    expected = blend(any_order, _steps_in_order(prior["order"], kb_fill), _IN_ORDER)
+    transitions = normalize(taken + _PRIOR * normalize(expected, 1) + records / 100 * any_order, 1)
 
     # A field that nearly every record has is welcome, and so missed if it is not there.
     welcome = weights.fill * np.log(fill / (1 - fill))
@@ -98,10 +100,10 @@ def fit_grammar(
     ratio = (between / end_gaps[:, :, None] + _PRIOR) / (between.sum(0) + _PRIOR)
     steps[:-1, :edge] += weights.pair_gap * np.log(blend(ratio, 1, 0.2))
 
-    expected = (counts["could_repeat"] * transitions[:edge, :edge]).sum(0)
+    could_repeat = (counts["could_repeat"] * transitions[:edge, :edge]).sum(0)
     limits = repeat_limits(prior["repeats"], weights)
     at_first = weights.reuse / 3 + 0.3 * prior["repeats"]
-    reuse = np.minimum((counts["repeated"] + 20 * at_first) / (expected + 20), limits)
+    reuse = np.minimum((counts["repeated"] + 20 * at_first) / (could_repeat + 20), limits)
     reuse = np.log(reuse) - (welcome - due)
 
     # A typical record gains nothing from its welcomes, so that they don't favour cutting.
@@ -112,6 +114,16 @@ def fit_grammar(
         np.ascontiguousarray(table, np.float32) for table in (steps, reuse, due, no_number, lengths)
     )
     return Grammar(*tables), transitions, list_fill, breaks
+
+
+def _steps_in_order(order: np.ndarray, fill: np.ndarray) -> np.ndarray:
+    """p(next field | field) if a record goes through these fields, and has each by its fill."""
+    edge = len(fill)
+    steps, sure = np.zeros((edge + 1, edge + 1)), np.append(fill, 1)
+    for at, field in enumerate([edge, *order] if len(order) else []):
+        later = np.append(order[at:], edge)
+        steps[field, later] = sure[later] * np.cumprod([1, *(1 - sure[later[:-1]])])
+    return steps
 
 
 def _length_scores(in_kb: np.ndarray, in_list: np.ndarray) -> np.ndarray:

@@ -1,16 +1,19 @@
 """Learn a list's layout from the list itself, by expectation-maximization on a sample."""
 
+from math import inf
+
 import numpy as np
 
 from ...spans import Spans
 from ...words import scan
 from ..method import Batch, Settings
-from .choice import choose, count_support
+from .choice import choose
 from .cuts import cut_at_anchor, find_anchor, without_prejudice
 from .decoder import ANY
 from .layout import Findings, JointLayout
 from .lessons import Lessons
 from .model import Model
+from .prose import count_line_ends, count_support
 from .vocabulary import Vocabulary, find_bonds, find_connectors, shared_words
 
 _SAMPLE_CHARS = 140_000
@@ -64,12 +67,12 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         counts = model.count(reading.seen, own, lattice, roles, split)
         findings = findings._replace(counts=counts, words=words, anchor=anchor)
 
-    all_are_records = layout.judge._replace(telltales=np.zeros(roles.shape[2]))
-    spans, supported = choose(whole.words, decoding, all_are_records)
+    all_are_records = layout.judge._replace(telltales=layout.judge.telltales._replace(start=inf))
+    spans, supported = choose(whole.words, whole.seen, decoding, all_are_records)
     starts = spans.starts + whole.words.shifts(spans.offsets)
     records = np.searchsorted(starts[spans.opens_record], whole.words.starts, "right")
     shared = shared_words(keys, records)
-    counts |= count_support(spans, supported, roles.shape[2])
+    counts |= count_support(spans, supported, roles.shape[2]) | count_line_ends(whole.seen, records)
     words = (words + vocabulary.scores()).only(shared)
     shared_bonds = bonds[0][np.isin(bonds[1:], shared).all(0)]
     return fit(Findings(model.labels, counts, words, shared_bonds, anchor))

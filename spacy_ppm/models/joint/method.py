@@ -22,9 +22,13 @@ class JointMethod:
         rules: Mapping[str, Sequence[Rule]],
         weights: Weights | None = None,
         hidden: Mapping[str, str | None] | None = None,
+        order: Sequence[str] = (),
     ) -> None:
-        """`hidden` names the last fields, each with the field that gets its words, or None."""
-        self._model = Model.build(fields, rules, weights or Weights(), hidden or {})
+        """`hidden` names the last fields, each with the field that gets its words, or None.
+
+        `order` is that in which lines usually have some of the fields, if it is known.
+        """
+        self._model = Model.build(fields, rules, weights or Weights(), hidden or {}, order)
         self.labels = self._model.shown
 
     def learn(self, batch: Batch, settings: Settings, lessons: State | None = None) -> JointLayout:
@@ -33,7 +37,8 @@ class JointMethod:
     def label(self, batch: Batch, layout: Layout) -> Spans:
         assert isinstance(layout, JointLayout)
         reading = self._model.read(batch, layout.bonds, len(layout.breaks) > 0)
-        spans, _ = choose(reading.words, self._model.decode(reading, layout), layout.judge)
+        decoding = self._model.decode(reading, layout)
+        spans, _ = choose(reading.words, reading.seen, decoding, layout.judge)
         return rename(spans, layout.renames) if layout.renames else spans
 
     def study(

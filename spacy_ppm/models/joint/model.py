@@ -15,7 +15,7 @@ from ...kb import Field
 from ...spans import NO_FIELD, Spans
 from ...words import Words, join, scan
 from ..method import Batch, Settings, State
-from .choice import Decoding, count_support
+from .choice import Decoding
 from .cuts import break_odds
 from .decoder import ANY, END, FIELD, FIRST, INNER, LAST, START, Lattice, decode, marginals
 from .evidence import Hint, WordScores, apply_pins, weigh
@@ -25,6 +25,7 @@ from .lessons import Lessons
 from .lexicon import ELSEWHERE, OWN, UNKNOWN, Lexicon, build_lexicon
 from .lookup import Lookup, sum_rows
 from .observations import GROUP, IS_LAST, KIND, LINE_BREAKS, N_KINDS, NUMERAL, POSITION, observe
+from .prose import count_line_ends, count_support
 from .style import Tables, count_style, style_of_kb
 from .traits import add_traits, find_traits
 from .weights import Weights
@@ -64,6 +65,7 @@ class Model:
         rules: Mapping[str, Sequence[Rule]],
         weights: Weights,
         hidden: Mapping[str, str | None],
+        order: Sequence[str],
     ) -> "Model":
         labels = (*(name for name in {**fields, **rules} if name not in hidden), *hidden)
         hosts = tuple(labels.index(host) if host else NO_FIELD for host in hidden.values())
@@ -88,6 +90,7 @@ class Model:
         prior = _style_of_values(values) | {
             "novelty": novelty,
             "leaning": leaning,
+            "order": np.array([labels.index(name) for name in order if name in labels], np.int64),
             "fill": np.array([*(f.fill if f.values else 0.3 for f in fields.values()), 0.1]),
             "repeats": np.array([*(field.repeats for field in fields.values()), 1]),
         }
@@ -192,6 +195,7 @@ class Model:
             "novelty": novelty.reshape(N_KINDS, 3, n_fields),
             "mistaken": np.zeros((n_fields, n_fields)),  # only corrections can show this
             **count_support(Spans.from_rows([]), np.zeros(0, bool), n_fields),
+            **count_line_ends(seen[:0], own[:0]),
         }
 
 

@@ -58,7 +58,7 @@ def _count_mistakes(
 ) -> np.ndarray:
     """[field given, right field]: the nats of surprise, which are many if the model was sure."""
     words = reading.words
-    spans, _ = choose(words, model.decode(reading, layout), layout.judge)
+    spans, _ = choose(words, reading.seen, model.decode(reading, layout), layout.judge)
     starts = spans.starts + words.shifts(spans.offsets)
     of_word = np.searchsorted(starts, words.starts, "right") - 1
     surprise = -np.log(np.maximum(1 - spans.scores, 0.05)) / np.bincount(of_word)
