@@ -110,8 +110,9 @@ def test_a_kb_of_another_kind_is_not_backed(places):
         "title": ["Nurse", "Paralegal", "Chief Accountant"],
         "date": ["2011", "2019", "2021"],
     }
-    no_states = [{k: v for k, v in row.items() if k != "state"} for row in places]
-    assert [backed(kb).starter for kb in (staff, no_states, places)] == ["", "", "addresses"]
+    no_zips = [{k: v for k, v in row.items() if k != "zip"} for row in places]
+    shops = [{k: v for k, v in row.items() if k != "state"} for row in no_zips]
+    assert [backed(kb).starter for kb in (staff, shops, no_zips)] == ["", "", "addresses"]
 
 
 def test_a_field_that_examples_make_gets_the_starters_values():

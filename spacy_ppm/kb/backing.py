@@ -14,6 +14,7 @@ from .sources import Source, adapt, add_values
 _SAMPLE = 300  # values a field
 _USUAL = 0.9  # the fill from which a starter's field is one that a KB of its kind has
 _ALIKE = 0.4  # the likeness that is enough for fields of the same name
+_FEWEST = 3  # fields that must be alike
 _RIVAL = 1.0  # and that which makes two fields rivals, whatever their names
 _INSIDE = 0.1  # the share of a field's values from which they are said to include another's
 _RARER = 0.3  # what a table has no column for, its list seldom has
@@ -28,7 +29,7 @@ class Backing(NamedTuple):
 
 
 def back(own: Mapping[str, Field], starters: Iterable[Source]) -> Backing:
-    """By the first starter whose usual fields the KB has, with the same names and like values."""
+    """By the first starter whose usual fields the KB has, but for one, with like values."""
     keys = set(map(name_key, own))
     for starter in starters:
         if len(own) + len(starter.fields) > MAX_FIELDS:
@@ -36,8 +37,8 @@ def back(own: Mapping[str, Field], starters: Iterable[Source]) -> Backing:
         aliases = starter.aliases or {}
         usual = [name for name, known in starter.fields.items() if known.fill >= _USUAL]
         named = sum(not keys.isdisjoint(map(name_key, (name, *aliases[name]))) for name in usual)
-        # Names are quicker to compare than values. One field may be part of another.
-        if named >= max(len(usual) - 1, 2) and (backing := _back(own, starter, usual)):
+        # Names are quicker to compare than values, and less often alike by chance.
+        if 2 * named >= len(usual) and (backing := _back(own, starter, usual)):
             return backing
     return Backing("", dict(own), {}, {})
 
@@ -58,7 +59,9 @@ def _back(own: Mapping[str, Field], starter: Source, usual: list[str]) -> Backin
         for name, target in targets.items()
         if target in own and (not ours[target] or likeness(name, target) >= _ALIKE)
     }
-    if not all(targets[name] in alike and ours[targets[name]] for name in usual):
+    present = [targets[name] for name in usual if ours.get(targets[name])]
+    is_alike = alike.issuperset(present) and sum(bool(ours[name]) for name in alike) >= _FEWEST
+    if len(present) < len(usual) - 1 or not is_alike:
         return None
 
     # With both "name" and "company", the starter's recipients could belong to either.
