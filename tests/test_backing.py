@@ -154,3 +154,12 @@ def test_the_command_says_so_and_can_do_without(assets, address_kb):
     assert usual.exit_code == alone.exit_code == 0
     assert "The starter addresses backs" in usual.output
     assert "backs" not in alone.output
+
+
+def test_empty_lines_and_pins_beside_hidden_fields():
+    nlp = spacy_ppm.from_kb(FOODS)
+    assert [found["fields"] for found in spacy_ppm.extract(["", "..."], nlp)] == [{}, {}]
+    spans = [{"start": 0, "end": 1, "label": "qty"}, {"start": 2, "end": 8, "label": "name"}]
+    nlp.get_pipe("ppm").add_examples([{"text": "2 onions, finely chopped", "spans": spans}])
+    found = nlp("3 onions, roughly chopped")._.ppm_record
+    assert (found["fields"], found["rest"]) == ({"qty": "3", "name": "onions"}, "roughly chopped")

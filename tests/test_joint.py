@@ -300,3 +300,90 @@ def test_names_go_to_the_rest_if_the_kb_has_no_field_for_them(address_kb, addres
         places = [{k: v for k, v in row.items() if k != "name"} for row in csv.DictReader(file)]
     records = extract(addresses, places)
     assert np.mean([record["rest"] == record["text"].split(",")[0] for record in records]) > 0.8
+
+
+def test_one_line_alone_is_read_in_the_starters_order():
+    record = from_kb("addresses")("5 Oak Ave, Duluth, MN")._.ppm_record
+    assert record["fields"] == {"number": "5", "street": "Oak Ave", "city": "Duluth", "state": "MN"}
+    assert record["confidence"] > 0.5
+
+
+def test_one_line_alone_may_repeat_a_field():
+    doc = from_kb("ingredients")("100ml/4fl oz tomato paste")
+    assert [span.text for span in doc.spans["ppm"]] == ["100", "ml", "4", "fl oz", "tomato paste"]
+
+
+def test_a_kbs_several_values_may_stand_apart_in_a_line():
+    foods = [row["name"] for row in table("ingredients", ["name"], 80, 1)]
+    rows = [
+        {"amount": [str(25 * (i % 9 + 1)), str(i % 9 + 1)], "measure": ["g", "oz"], "food": food}
+        for i, food in enumerate(foods)
+    ]
+    lines = write(rows[40:], "{amount[0]}g/{amount[1]}oz {food}")
+    labels = [[span.label_ for span in doc.spans["ppm"]] for doc in from_kb(rows[:40]).pipe(lines)]
+    assert np.mean([five == [*["amount", "measure"] * 2, "food"] for five in labels]) > 0.9
+
+
+@pytest.mark.parametrize(
+    "stray", ["For the sauce:", "To serve", "Warm the milk in a small pan before you begin."]
+)
+def test_a_heading_or_prose_among_ingredients_stays_unlabelled(stray):
+    lines = write(table("ingredients", ["unit", "name"], 200, 1), "2 {unit} {name}")
+    heading, plain, *_ = extract([stray, "salt", *lines], "ingredients")
+    assert (heading["fields"], plain["fields"]) == ({}, {"name": "salt"})
+
+
+def test_a_heading_is_told_by_its_colon_even_alone():
+    assert from_kb("ingredients")("For the sauce:")._.ppm_record["fields"] == {}
+
+
+def test_a_line_with_one_unmistakable_value_is_no_heading():
+    rows = people(300)
+    lines = write(rows[:200], "{number} {street}") + write(rows[200:], "{number} {street}, {city}")
+    assert extract(["P.O. Box 11418", *lines], "addresses")[0]["fields"] == {
+        "box": "P.O. Box 11418"
+    }
+
+
+def marked(*parts):
+    """An example from (text, label) pairs, which are joined by spaces."""
+    starts = np.cumsum([0, *(len(text) + 1 for text, _ in parts)]).tolist()
+    spans = [
+        {"start": start, "end": start + len(text), "label": label}
+        for start, (text, label) in zip(starts, parts, strict=False)
+    ]
+    return {"text": " ".join(text for text, _ in parts), "spans": spans}
+
+
+def test_corrections_teach_about_words_of_the_same_sort():
+    kinds = ["fresh", "dried", "ground", "frozen", "smoked", "sweet", "wild", "young"]
+    foods = ["basil", "thyme", "ginger", "mint", "dill", "sage", "fennel", "garlic"]
+    names = [f"{kind} {food}" for kind in kinds for food in foods]
+    nlp = from_kb({"count": ["1", "2", "3"], "food": names + foods, "state": ["chopped", "washed"]})
+    lines = [f"2 {name}" for name in names]
+    untaught = lines[4 * len(foods) :]
+
+    def share_cut():
+        records = list(spacy_ppm.extract(lines, nlp))[-len(untaught) :]
+        return np.mean([record["fields"].get("food") in foods for record in records])
+
+    assert share_cut() == 0
+    nlp.get_pipe("ppm").add_examples(
+        marked(("1", "count"), (kinds[i % 4], "state"), (food, "food"))
+        for i, food in enumerate(foods)
+    )
+    assert share_cut() > 0.9
+
+
+def test_a_field_that_only_corrections_have_does_not_take_every_unknown_word():
+    rng, rows = random.Random(0), papers(120)
+    for row in rows[::2]:
+        words = ("".join(rng.choices("aeioubdfgklmnprstv", k=7)) for _ in range(5))
+        row["title"] = " ".join(words).capitalize()
+    nlp = from_kb(papers(300, seed=0))
+    nlp.get_pipe("ppm").add_examples(
+        marked((f"{n}", "shelf"), *((f"{value}.", name) for name, value in row.items()))
+        for n, row in zip((17, 4), papers(2, seed=2), strict=True)
+    )
+    records = list(spacy_ppm.extract(write(rows, REFERENCE), nlp))
+    assert all(record["fields"].get("shelf", "0").isdigit() for record in records)

@@ -186,3 +186,14 @@ def test_a_model_of_every_format_gives_its_labels(version, method, triples):
     rows = json.loads((folder / "labels.json").read_text(encoding="utf-8"))
     docs = spacy.load(folder).pipe(rows)
     assert {doc.text: list(map(list, triples(doc))) for doc in docs} == rows
+
+
+@pytest.mark.parametrize("version", range(1, saving.FORMAT_VERSION + 1))
+def test_a_model_of_every_format_can_be_added_to_and_saved(version, method, triples, tmp_path):
+    nlp = spacy.load(SAVED / f"format-{version}" / method)
+    ppm = nlp.get_pipe("ppm")
+    ppm.add_examples([{"text": "Zenith", "spans": [{"start": 0, "end": 6, "label": "city"}]}])
+    ppm.add_kb({"city": ["Zenith"]})
+    nlp.to_disk(tmp_path)
+    doc = spacy.load(tmp_path)("285 Meadow Court, Zenith, OH 45429")
+    assert (18, 24, "city") in triples(doc)

@@ -17,9 +17,10 @@ from .style import Tables
 # The lattice is too sure of itself, and blind to its own faults. A span's score is a logistic
 # function of its log-odds there, of how usual its neighbours are, of the least lead that one of
 # its words has over any other field, and of the share of its words that the KB has in its field.
-_BASE, _PER_ODDS, _PER_NEIGHBOURS, _PER_LEAD, _PER_KNOWN = 0.25, 0.29, 0.3, 0.15, 0.45
+_BASE, _PER_ODDS, _PER_NEIGHBOURS, _PER_LEAD, _PER_KNOWN = 0.55, 0.29, 0.3, 0.15, 0.47
+_REPEATED = 0.7  # and it is this much less if the record has its field in several spans
 _LONGEST_LEAD = 10.0  # nats
-_USUAL_NEIGHBOURS = -1.5
+_USUAL_NEIGHBOURS = -0.8
 _SUREST = 1 - 1e-4
 _LEAST_COVERAGE = 0.3  # that a KB of the right kind has
 
@@ -132,11 +133,14 @@ def _judge_runs(
         stop = offsets[text]
         while stop < offsets[text + 1]:
             first, counted, odds, in_all = stop, 0, start_odds, 0.0
+            used = twice = 0
             while stop == first or (stop < offsets[text + 1] and not opens_record[stop]):
                 if supported[stop] and not counted >> fields[stop] & 1:
                     counted |= 1 << fields[stop]
                     odds += field_odds[fields[stop]]
                 in_all += support[stop]
+                twice |= used & 1 << fields[stop]
+                used |= 1 << fields[stop]
                 stop += 1
             odds += weigh_line(seen, starts[first], ends[stop - 1], in_all, end_odds)
             is_record, before = 1 / (1 + math.exp(-odds)), edge
@@ -145,6 +149,7 @@ def _judge_runs(
                 chance = min(max(scores[span], 1 - _SUREST), _SUREST)
                 sure = base + _PER_ODDS * math.log(chance / (1 - chance)) + by_words[span]
                 sure += _PER_NEIGHBOURS * (neighbours[before, field] + neighbours[field, after])
+                sure -= _REPEATED * (field != rest and twice >> field & 1)
                 scores[span], before = is_record / (1 + math.exp(-sure)), field
                 if odds < 0:
                     scores[span] = 1 - is_record if span == first else 1.0

@@ -16,7 +16,7 @@ _SIZES = np.arange(1, LONGEST + 1)
 _NEAR_SIZES = normalize(np.exp(-8 * np.log(_SIZES[:, None] / _SIZES) ** 2))
 _ANY_SIZE = normalize(_SIZES[:, None] ** -1.5)
 _PRIOR = 5  # steps
-_IN_ORDER = 0.6  # the share of those that keep to a starter's order
+_IN_ORDER = 0.4  # the share of those that keep to a starter's order
 _NEVER = -1e3
 
 
@@ -102,7 +102,7 @@ def fit_grammar(
 
     could_repeat = (counts["could_repeat"] * transitions[:edge, :edge]).sum(0)
     limits = repeat_limits(prior["repeats"], weights)
-    at_first = weights.reuse / 3 + 0.3 * prior["repeats"]
+    at_first = weights.reuse / 3 + 2 * prior["repeats"]
     reuse = np.minimum((counts["repeated"] + 20 * at_first) / (could_repeat + 20), limits)
     reuse = np.log(reuse) - (welcome - due)
 

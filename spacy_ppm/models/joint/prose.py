@@ -38,14 +38,14 @@ def fit_telltales(fill: np.ndarray, counts: Tables) -> Telltales:
     # A table may have many columns that the lines lack, so before the list is seen only a few
     # fields are counted on.
     expected = fill * min(5 / fill.sum(), 1)
-    in_record = np.clip((counts["supported"] + 3 * expected) / (counts["judged"] + 4), 1e-3, 0.99)
+    in_record = np.clip((counts["supported"] + 3 * expected) / (counts["judged"] + 4), 1e-3, 0.97)
     in_record[-1] = _SUPPORT_IN_PROSE  # words in no field tell nothing
     in_prose = np.minimum(in_record, _SUPPORT_IN_PROSE)
     absent = np.log((1 - in_record) / (1 - in_prose))
     seen = counts["line_ends"].sum(1, keepdims=True)
     ends = (counts["line_ends"] + _PRIOR * _ENDS_OF_RECORDS + seen * _RARE_ENDS) / (seen + _PRIOR)
     ends = np.log(ends / _ENDS_OF_PROSE)
-    ends[0, 0] = min(ends[0, 0], 0)  # in a list without capitals, the prose has none either
+    ends[0, 0] = 0  # lower case tells nothing: a list without capitals has prose without them
     return Telltales(absent.sum() + _RECORD_ODDS, np.log(in_record / in_prose) - absent, ends)
 
 
