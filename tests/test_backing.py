@@ -163,3 +163,34 @@ def test_empty_lines_and_pins_beside_hidden_fields():
     nlp.get_pipe("ppm").add_examples([{"text": "2 onions, finely chopped", "spans": spans}])
     found = nlp("3 onions, roughly chopped")._.ppm_record
     assert (found["fields"], found["rest"]) == ({"qty": "3", "name": "onions"}, "roughly chopped")
+
+
+def test_a_column_that_the_starter_lacks_keeps_its_new_values():
+    sites = ["Morning Post", "Wired", "The Courier", "Vox"] * 2
+    kb = [
+        {"Authors": row["Authors"], "Title": row["Title"], "site": site, "Year": row["Year"]}
+        for row, site in zip(PAPERS, sites, strict=True)
+    ]
+    line = "H. Pellam, A study of echoes in caves, Harvard Business Review, 2003"
+    assert backed(kb).starter and not backed(kb).hidden
+    assert record(kb, line)["fields"]["site"] == "Harvard Business Review"
+
+
+def test_even_a_rare_convention_stands(places):
+    kb = [
+        {"street": f"{row['number']} {row['street']}"}
+        | {k: row[k] for k in ("city", "state", "zip")}
+        for row in places
+    ]
+    line = "7619 Lake Road Suite 341, Tulsa, OK 74103"
+    assert record(kb, line)["rest"] == "Suite 341"
+    for row, suite in zip(kb, ["Suite 120", "Apt 4", "Suite 35"], strict=False):
+        row["street"] += f" {suite}"
+    assert record(kb, line)["fields"]["street"] == "7619 Lake Road Suite 341"
+
+
+def test_a_field_gets_no_values_that_the_users_others_often_include():
+    cut = ["finely chopped onion", "large eggs", "sliced ham", "melted butter"]
+    kb = FOODS | {"name": FOODS["name"] + cut, "comment": ["to taste", "optional", "divided"]}
+    found = record(kb, "2 tbsp finely chopped parsley, divided")["fields"]
+    assert (found["name"], found["comment"]) == ("finely chopped parsley", "divided")

@@ -100,9 +100,8 @@ class Knowledge:
         fields = {name: self.fields.get(name, Field()) for name in self.labels}
         if self.kb.starters:
             return Backing("", self.fields, {}, {}, tuple(self.kb.starters[0]))
-        backing = back(
-            fields, all_starters() if self.backing and self.method_name == "joint" else ()
-        )
+        starters = all_starters() if self.backing and self.method_name == "joint" else ()
+        backing = back(fields, starters, [name for name, rules in self.rules.items() if rules])
         # A field that only a format has made holds what the format says, and no more.
         return backing._replace(fields={name: backing.fields[name] for name in self.fields})
 

@@ -1,7 +1,7 @@
 """Let a starter stand behind a KB of its own kind."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from ..limits import MAX_FIELDS
@@ -16,7 +16,9 @@ _USUAL = 0.9  # the fill from which a starter's field is one that a KB of its ki
 _ALIKE = 0.4  # the likeness that is enough for fields of the same name
 _FEWEST = 3  # fields that must be alike
 _RIVAL = 1.0  # and that which makes two fields rivals, whatever their names
-_INSIDE = 0.1  # the share of a field's values from which they are said to include another's
+# The share of records that may have a field's values inside another's, if it is to be hidden, and
+# if it is to get the starter's values.
+_INSIDE_HIDDEN, _INSIDE_BACKED = 0.02, 0.2
 _RARER = 0.3  # what a table has no column for, its list seldom has
 
 
@@ -28,24 +30,34 @@ class Backing(NamedTuple):
     order: tuple[str, ...] = ()  # in which lines usually have the fields
 
 
-def back(own: Mapping[str, Field], starters: Iterable[Source]) -> Backing:
-    """By the first starter whose usual fields the KB has, but for one, with like values."""
+def back(own: Mapping[str, Field], starters: Iterable[Source], ruled: Container[str]) -> Backing:
+    """By the first starter whose usual fields the KB has, but for one, with like values.
+
+    `ruled` are the fields that a format rule tells apart from any other.
+    """
     keys = set(map(name_key, own))
     for starter in starters:
-        if len(own) + len(starter.fields) > MAX_FIELDS:
-            continue
-        aliases = starter.aliases or {}
         usual = [name for name, known in starter.fields.items() if known.fill >= _USUAL]
-        named = sum(not keys.isdisjoint(map(name_key, (name, *aliases[name]))) for name in usual)
-        # Names are quicker to compare than values, and less often alike by chance.
-        if 2 * named >= len(usual) and (backing := _back(own, starter, usual)):
+        # Names are quicker to compare than values.
+        named = sum(not keys.isdisjoint(_names(starter, name)) for name in usual)
+        may_fit = 2 * named >= len(usual) and len(own) + len(starter.fields) <= MAX_FIELDS
+        if may_fit and (backing := _back(own, starter, usual, ruled)):
             return backing
     return Backing("", dict(own), {}, {})
 
 
-def _back(own: Mapping[str, Field], starter: Source, usual: list[str]) -> Backing | None:
-    small = {name: Field(Counter(known.sample(_SAMPLE))) for name, known in own.items()}
-    runs = align(starter.fields, starter.aliases or {}, small)
+def _names(starter: Source, name: str) -> set[str]:
+    return set(map(name_key, (name, *(starter.aliases or {})[name])))
+
+
+def _back(
+    own: Mapping[str, Field], starter: Source, usual: list[str], ruled: Container[str]
+) -> Backing | None:
+    small = {name: Field(Counter(known.sample(_SAMPLE)), known.fill) for name, known in own.items()}
+    # Matching by values alone is a guess, which is for the user to ask for.
+    names = {key for name in starter.fields for key in _names(starter, name)}
+    named = {name: known for name, known in small.items() if name_key(name) in names}
+    runs = align(starter.fields, starter.aliases or {}, named)
     targets = {name: target for run, target in runs.items() for name in run}
     theirs = {name: profile_of(known) for name, known in starter.fields.items()}
     ours = {name: profile_of(known) for name, known in small.items()}
@@ -65,22 +77,28 @@ def _back(own: Mapping[str, Field], starter: Source, usual: list[str]) -> Backin
         return None
 
     # With both "name" and "company", the starter's recipients could belong to either.
-    others = own.keys() - targets.values()
+    others = [name for name in own if name not in targets.values() and name not in ruled]
     contested = {
         target
         for name, target in targets.items()
         if any(likeness(name, other) >= _RIVAL for other in others)
     }
     adapted = _without_conflicts(adapt(starter.fields, runs), small)
+    inside = _shares_inside(adapted, small)
     fields = dict(own)
     for name in alike - contested:
-        habits = own[name] if ours[name] else adapted[name]
-        fields[name] = Field(add_values([own[name], adapted[name]]), habits.fill, habits.repeats)
+        if inside[name] <= _INSIDE_BACKED:
+            habits = own[name] if ours[name] else adapted[name]
+            fields[name] = Field(
+                add_values([own[name], adapted[name]]), habits.fill, habits.repeats
+            )
 
-    lacking = {name: adapted[name] for name in adapted if name not in {*own, *contested}}
+    # Any hidden field might take the new values of a column that the starter knows nothing of.
+    may_hide = not any(ours[name] for name in others)
     hidden = {
         name: Field(known.values, _RARER * known.fill, known.repeats)
-        for name, known in _outside(lacking, small, adapted).items()
+        for name, known in adapted.items()
+        if may_hide and name not in own and inside[name] <= _INSIDE_HIDDEN
     }
     hosts = {name: targets[host] for name, host in starter.within.items() if name in hidden}
     within = {name: host for name, host in hosts.items() if host in own}
@@ -100,22 +118,16 @@ def _without_conflicts(starter: Mapping[str, Field], own: Mapping[str, Field]) -
     return agreed
 
 
-def _outside(
-    lacking: Mapping[str, Field], own: Mapping[str, Field], starter: Mapping[str, Field]
-) -> dict[str, Field]:
-    """Those that the user's values don't include, as their streets may include apartments."""
-    if not lacking:
-        return {}
-    parts = {name: sample_words(known).keys() for name, known in lacking.items()}
-    inside = set()
+def _shares_inside(starter: Mapping[str, Field], own: Mapping[str, Field]) -> dict[str, float]:
+    """For each field, how often a record has another that starts or ends with its values."""
+    parts = {name: sample_words(known) for name, known in starter.items()}
+    shares = dict.fromkeys(starter, 0.0)
     for name, known in own.items():
-        whole, usual = sample_words(known), sample_words(starter.get(name, Field()))
+        whole = sample_words(known)
         for at_start in True, False:
             # "IEEE" is a publisher, yet it opens the names of journals in any table.
-            expected = {edge for words in usual for edge in edges(words, at_start)}
-            inside |= {
-                other
-                for other, part in parts.items()
-                if share_with(part - expected, whole, at_start) > _INSIDE
-            }
-    return {name: known for name, known in lacking.items() if name not in inside}
+            expected = {edge for words in parts.get(name, ()) for edge in edges(words, at_start)}
+            for other in starter.keys() - {name}:
+                share = share_with(parts[other].keys() - expected, whole, at_start)
+                shares[other] = max(shares[other], share * known.fill)
+    return shares
