@@ -115,10 +115,14 @@ def test_a_kb_of_another_kind_is_not_backed(places):
     assert [backed(kb).starter for kb in (staff, shops, no_zips)] == ["", "", "addresses"]
 
 
-def test_a_field_that_examples_make_gets_the_starters_values():
+def test_a_field_that_examples_make_gets_the_starters_values(tmp_path):
     nlp, text = spacy_ppm.from_kb(PAPERS), "Springer"
     spans = [{"start": 0, "end": len(text), "label": "Publisher"}]
     nlp.get_pipe("ppm").add_examples([{"text": text, "spans": spans}])
+    assert nlp(CHAPTER)._.ppm_record["fields"]["Publisher"] == "MIT Press"
+    nlp.to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    nlp.get_pipe("ppm").add_kb({"Year": ["1999"]})
     assert nlp(CHAPTER)._.ppm_record["fields"]["Publisher"] == "MIT Press"
 
 
@@ -194,3 +198,39 @@ def test_a_field_gets_no_values_that_the_users_others_often_include():
     kb = FOODS | {"name": FOODS["name"] + cut, "comment": ["to taste", "optional", "divided"]}
     found = record(kb, "2 tbsp finely chopped parsley, divided")["fields"]
     assert (found["name"], found["comment"]) == ("finely chopped parsley", "divided")
+
+
+def test_a_kind_of_value_that_a_column_has_stays_in_it(places):
+    kb = [
+        {"street": f"{row['number']} {row['street']}"}
+        | {k: row[k] for k in ("name", "city", "state", "zip")}
+        for row in places
+    ]
+    line = "Ana Belk, PO Box 412, Tulsa, OK 74103"
+    assert record(kb, line)["rest"] == "PO Box 412"
+    for number, row in enumerate(kb[::12]):
+        row["street"] = f"PO Box {11 + 37 * number}"
+    assert record(kb, line)["fields"]["street"] == "PO Box 412"
+
+
+def test_a_column_with_few_kinds_of_value_leaves_the_other_fields_in_use(places):
+    kb = [row | {"country": "USA"} for row in places]
+    found = record(kb, "Ida Pell, 14 Oak Ave, P.O. Box 77, Boise, ID 83702, USA")
+    assert (found["fields"]["country"], found["rest"]) == ("USA", "P.O. Box 77")
+
+
+def test_examples_can_give_a_starters_name_another_meaning(places):
+    nlp = spacy_ppm.from_kb([{k: v for k, v in row.items() if k != "unit"} for row in places])
+    address = "Tom Roos, 12 Lake Rd, Reno, NV 89501, "
+    values = {"name": "Tom Roos", "number": "12", "street": "Lake Rd", "city": "Reno"}
+    values |= {"state": "NV", "zip": "89501"}
+    for ward in "Cardiology", "Radiology", "Oncology":
+        text = address + ward
+        spans = [
+            {"start": text.index(value), "end": text.index(value) + len(value), "label": label}
+            for label, value in (values | {"unit": ward}).items()
+        ]
+        nlp.get_pipe("ppm").add_examples([{"text": text, "spans": spans}])
+    found = nlp("Ana Belk, 7 Elm St, Tulsa, OK 74103, Neurology")._.ppm_record
+    assert found["fields"]["unit"] == "Neurology"
+    assert not nlp.get_pipe("ppm").knowledge.backed.fields["unit"].values

@@ -2,10 +2,13 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
+from ..kb import Field
+from ..names import name_key
 from .marks import Line, Mark, earlier_of, pins_of, unmarked
 
 
@@ -27,6 +30,15 @@ def read_example(example: Mapping[str, Any], number: int) -> Line:
     starts = [0, *(record["start"] for record in example.get("records") or ())]
     openers = {bisect_right(marks, start, key=attrgetter("end")) for start in starts}
     return Line(text, [mark._replace(opens_record=i in openers) for i, mark in enumerate(marks)])
+
+
+def values_of(lines: Iterable[Line], names: Mapping[str, str]) -> dict[str, Field]:
+    """What the lines have in each field. `names` gives the fields' names by their keys."""
+    fields: dict[str, Field] = defaultdict(Field)
+    for line in lines:
+        for pin in line.pins:
+            fields[names[name_key(pin.label)]].values[line[pin.start : pin.end]] += 1
+    return fields
 
 
 def correct(line: str, correction: Sequence[Mark] | None) -> str:

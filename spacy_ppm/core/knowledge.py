@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import PPMError
 from ..kb import Field, KnowledgeBase, Source
-from ..kb.backing import Backing, back
+from ..kb.backing import Backing, back, is_like_a_starters
 from ..limits import MAX_FIELDS
 from ..models.method import Method, State
 from ..names import name_key
@@ -33,6 +33,7 @@ class Knowledge:
         self.formats = dict(formats or {})
         self.backing = backing
         self.declared: tuple[str, ...] = ()  # fields that only examples have
+        self.vouched: tuple[str, ...] = ()  # those of them whose examples were like a starter's
         self._saved: State = {}  # parts of a loaded model, which stand in for building them
 
     def add_kb(self, source: Any, columns: Any = None) -> list[Source]:
@@ -60,6 +61,20 @@ class Knowledge:
         if new:
             _check_count([*known, *new])
             self._change(self.kb, (*self.declared, *new.values()))
+
+    def vouch(self, examples: Mapping[str, Field]) -> None:
+        """Let a starter back the declared fields whose values in the examples are like its own."""
+        from ..files.kb.starters import all_starters
+
+        new = [
+            name
+            for name in self.declared
+            if name in examples and name not in self.vouched
+            if is_like_a_starters(name, examples[name], all_starters())
+        ]
+        if new:
+            self.vouched = (*self.vouched, *new)
+            self._change(self.kb, self.declared)
 
     @property
     def is_empty(self) -> bool:
@@ -101,9 +116,8 @@ class Knowledge:
         if self.kb.starters:
             return Backing("", self.fields, {}, {}, tuple(self.kb.starters[0]))
         starters = all_starters() if self.backing and self.method_name == "joint" else ()
-        backing = back(fields, starters, [name for name, rules in self.rules.items() if rules])
-        # A field that only a format has made holds what the format says, and no more.
-        return backing._replace(fields={name: backing.fields[name] for name in self.fields})
+        ruled = [name for name, rules in self.rules.items() if rules]
+        return back(fields, starters, ruled, self.vouched)
 
     @built_once
     def published(self) -> "PublishedMethod":
@@ -147,13 +161,14 @@ class Knowledge:
             "formats": self.formats,
             "backing": self.backing,
             "declared": self.declared,
+            "vouched": self.vouched,
             "built": built,
         }
 
     def load_state(self, state: State) -> None:
         forget_built(self)
         self.method_name, self.formats = state["method"], state["formats"]
-        self.backing = state["backing"]
+        self.backing, self.vouched = state["backing"], tuple(state["vouched"])
         self.declared, self._saved = tuple(state["declared"]), state["built"]
 
     def __getstate__(self) -> State:

@@ -11,7 +11,7 @@ from ..errors import PPMError
 from ..limits import MAX_LINE_CHARS
 from ..models.method import UNSAVED, Layout, Method, Settings, State
 from ..names import name_key
-from .corrections import correct, digest, read_example
+from .corrections import correct, digest, read_example, values_of
 from .knowledge import Knowledge
 from .marks import Mark
 from .once import BUILDING
@@ -81,6 +81,7 @@ class Labeller:
         knowledge = copy(self.knowledge) if self._loaded else self.knowledge
         knowledge.declare([*self.labels, *typed])
         names = {name_key(label): label for label in ("", *knowledge.labels)}
+        knowledge.vouch(values_of(lines.values(), names))
         corrected = {
             key: [pin._replace(label=names[name_key(pin.label)]) for pin in line.pins]
             for key, line in lines.items()

@@ -9,6 +9,7 @@ def _from_format_1(state: State) -> None:
     """The joint method has more tables. Each starts empty, and so changes nothing."""
     if knowledge := state.get("knowledge"):
         knowledge["backing"] = True  # it counts from the next change to the KB
+        knowledge["vouched"] = []
         if tables := knowledge["built"].get("tables"):
             tables["hosts"], tables["prior"]["order"] = [], np.zeros(0, np.int64)
     labeller = state.get("labeller", {})

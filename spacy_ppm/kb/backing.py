@@ -19,6 +19,7 @@ _RIVAL = 1.0  # and that which makes two fields rivals, whatever their names
 # The share of records that may have a field's values inside another's, if it is to be hidden, and
 # if it is to get the starter's values.
 _INSIDE_HIDDEN, _INSIDE_BACKED = 0.02, 0.2
+_FEW_KINDS = 0.1  # distinct values per value, in a column that will hardly get a new one
 _RARER = 0.3  # what a table has no column for, its list seldom has
 
 
@@ -30,10 +31,16 @@ class Backing(NamedTuple):
     order: tuple[str, ...] = ()  # in which lines usually have the fields
 
 
-def back(own: Mapping[str, Field], starters: Iterable[Source], ruled: Container[str]) -> Backing:
+def back(
+    own: Mapping[str, Field],
+    starters: Iterable[Source],
+    ruled: Container[str],
+    vouched: Container[str],
+) -> Backing:
     """By the first starter whose usual fields the KB has, but for one, with like values.
 
-    `ruled` are the fields that a format rule tells apart from any other.
+    `ruled` are the fields that a format rule tells apart from any other. `vouched` are those
+    without values whose examples were like a starter's.
     """
     keys = set(map(name_key, own))
     for starter in starters:
@@ -41,9 +48,22 @@ def back(own: Mapping[str, Field], starters: Iterable[Source], ruled: Container[
         # Names are quicker to compare than values.
         named = sum(not keys.isdisjoint(_names(starter, name)) for name in usual)
         may_fit = 2 * named >= len(usual) and len(own) + len(starter.fields) <= MAX_FIELDS
-        if may_fit and (backing := _back(own, starter, usual, ruled)):
+        if may_fit and (backing := _back(own, starter, usual, ruled, vouched)):
             return backing
     return Backing("", dict(own), {}, {})
+
+
+def is_like_a_starters(name: str, known: Field, starters: Iterable[Source]) -> bool:
+    """Whether a field of this name has a third of these words. A unit may be a hospital's."""
+    ours = profile_of(known)
+    namesakes = (
+        profile_of(theirs)
+        for starter in starters
+        for other, theirs in starter.fields.items()
+        if name_key(name) in _names(starter, other)
+    )
+    shared = (sum(n for word, n in ours.items() if word in theirs) for theirs in namesakes)
+    return 3 * max(shared, default=0) >= ours.total() > 0
 
 
 def _names(starter: Source, name: str) -> set[str]:
@@ -51,7 +71,11 @@ def _names(starter: Source, name: str) -> set[str]:
 
 
 def _back(
-    own: Mapping[str, Field], starter: Source, usual: list[str], ruled: Container[str]
+    own: Mapping[str, Field],
+    starter: Source,
+    usual: list[str],
+    ruled: Container[str],
+    vouched: Container[str],
 ) -> Backing | None:
     small = {name: Field(Counter(known.sample(_SAMPLE)), known.fill) for name, known in own.items()}
     # Matching by values alone is a guess, which is for the user to ask for.
@@ -65,11 +89,11 @@ def _back(
     def likeness(name: str, target: str) -> float:
         return likeness_of(ours[target], name, theirs)
 
-    # A field that only examples or a format have made is taken at its name.
     alike = {
         target
         for name, target in targets.items()
-        if target in own and (not ours[target] or likeness(name, target) >= _ALIKE)
+        if target in own
+        and (likeness(name, target) >= _ALIKE if ours[target] else target in vouched)
     }
     present = [targets[name] for name in usual if ours.get(targets[name])]
     is_alike = alike.issuperset(present) and sum(bool(ours[name]) for name in alike) >= _FEWEST
@@ -94,7 +118,7 @@ def _back(
             )
 
     # Any hidden field might take the new values of a column that the starter knows nothing of.
-    may_hide = not any(ours[name] for name in others)
+    may_hide = all(len(own[n].values) <= _FEW_KINDS * own[n].values.total() for n in others)
     hidden = {
         name: Field(known.values, _RARER * known.fill, known.repeats)
         for name, known in adapted.items()
@@ -119,7 +143,7 @@ def _without_conflicts(starter: Mapping[str, Field], own: Mapping[str, Field]) -
 
 
 def _shares_inside(starter: Mapping[str, Field], own: Mapping[str, Field]) -> dict[str, float]:
-    """For each field, how often a record has another that starts or ends with its values."""
+    """For each field, how often a record has another that is, starts or ends with its values."""
     parts = {name: sample_words(known) for name, known in starter.items()}
     shares = dict.fromkeys(starter, 0.0)
     for name, known in own.items():
@@ -129,5 +153,7 @@ def _shares_inside(starter: Mapping[str, Field], own: Mapping[str, Field]) -> di
             expected = {edge for words in parts.get(name, ()) for edge in edges(words, at_start)}
             for other in starter.keys() - {name}:
                 share = share_with(parts[other].keys() - expected, whole, at_start)
+                unusual = parts[other].keys() - parts.get(name, whole).keys()
+                share += sum(whole[words] for words in unusual) / (whole.total() or 1)
                 shares[other] = max(shares[other], share * known.fill)
     return shares
