@@ -333,6 +333,31 @@ def test_a_heading_or_prose_among_ingredients_stays_unlabelled(stray):
     assert (heading["fields"], plain["fields"]) == ({}, {"name": "salt"})
 
 
+@pytest.mark.parametrize("backing", [True, False])
+def test_prose_among_references_is_no_title(backing):
+    prose = [
+        "We could not confirm all of these, so use them with care.",
+        "Do not copy this page without permission.",
+        "A study of these sources is left to the reader.",
+    ]
+    lines = write(papers(100), "{author}. {title}. {journal}, {date}.")
+    nlp = spacy_ppm.from_kb(papers(150, seed=0), backing=backing)
+    found = [record["fields"] for record in spacy_ppm.extract(prose + lines, nlp)]
+    assert found[:3] == [{}, {}, {}]
+    assert all(found[3:])
+
+
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [
+        ("Tulsa, OK", {"city": "Tulsa", "state": "OK"}),
+        ("12 Elm Street", {"number": "12", "street": "Elm Street"}),
+    ],
+)
+def test_part_of_a_record_among_whole_ones_is_no_heading(line, fields):
+    assert extract([line, *write(people(200), ADDRESS)], "addresses")[0]["fields"] == fields
+
+
 def test_a_heading_is_told_by_its_colon_even_alone():
     assert from_kb("ingredients")("For the sauce:")._.ppm_record["fields"] == {}
 

@@ -15,10 +15,10 @@ def _from_format_1(state: State) -> None:
     labeller = state.get("labeller", {})
     if (fitted := labeller.get("fitted")) and "bonds" in fitted["layout"]:
         fitted["layout"]["labels"] = fitted["labels"]
-        fitted["layout"]["counts"]["line_ends"] = np.zeros((2, 3))
+        fitted["layout"]["counts"]["forms"] = np.zeros((3, 3))
     if (lessons := labeller.get("lessons")) and "words" in lessons:
         lessons["traits"] = [array[:0] for array in lessons["words"]]
-        lessons["counts"]["line_ends"] = np.zeros((2, 3))
+        lessons["counts"]["forms"] = np.zeros((3, 3))
 
 
 # Each changes a state of its format, in place, into one of the next.

@@ -10,7 +10,7 @@ from ...jit import jit
 from ...spans import NO_FIELD, Spans
 from ...words import NUMBER, Words
 from .decoder import END, FIELD, FIRST, INNER, START, Lattice, marginals
-from .prose import Telltales, fit_telltales, weigh_line
+from .prose import Telltales, allow_for_part, fit_telltales, weigh_line
 from .smoothing import blend
 from .style import Tables
 
@@ -48,7 +48,7 @@ def choose(
     scores, own, lattice = decoding
     n_words, _, n_fields = scores.shape
     offsets, chances = np.zeros(len(words.offsets), np.int64), np.zeros((3, n_words))
-    table, flags = np.empty((4, n_words), np.int64), np.empty((3, n_words), np.bool_)
+    table, flags = np.empty((4, n_words), np.int64), np.empty((4, n_words), np.bool_)
     at_words = marginals(lattice, n_words, n_fields)
     found = offsets, table, chances, flags
     n = _find_runs(words.offsets, words.shapes, scores, own, *lattice, at_words, *found)
@@ -76,7 +76,7 @@ def _find_runs(
     rest = scores.shape[2] - 1
     starts, ends, fields, span_at = table[0], table[1], table[2], table[3]
     in_lattice, by_words, support = chances[0], chances[1], chances[2]
-    opens_record, supported, is_new = flags[0], flags[1], flags[2]
+    opens_record, supported, is_new, is_familiar = flags[0], flags[1], flags[2], flags[3]
     span, lead, known, familiar = -1, 0.0, 0, 0
     for text in range(len(offsets) - 1):
         for t in range(word_offsets[text], word_offsets[text + 1]):
@@ -98,7 +98,7 @@ def _find_runs(
             familiar += own[t] >> field & 1 or shapes[t] == NUMBER
             ends[span], span_at[t], size = t + 1, span, t + 1 - starts[span]
             supported[span] = support[span] > _SUPPORT and 3 * familiar >= size
-            is_new[span] = familiar == 0
+            is_new[span], is_familiar[span] = familiar == 0, supported[span] and familiar == size
             by_words[span] = _PER_LEAD * lead + _PER_KNOWN * known / size
         offsets[text + 1] = span + 1
     for arc in range(len(arcs)):
@@ -118,7 +118,7 @@ def _judge_runs(
     neighbours: np.ndarray,
     start_odds: float,
     field_odds: np.ndarray,
-    end_odds: np.ndarray,
+    form_odds: np.ndarray,
     offsets: np.ndarray,
     table: np.ndarray,
     chances: np.ndarray,
@@ -128,21 +128,25 @@ def _judge_runs(
     rest, edge = len(field_odds) - 1, len(field_odds)
     starts, ends, fields = table[0], table[1], table[2]
     scores, by_words, support = chances[0], chances[1], chances[2]
-    opens_record, supported, is_new = flags[0], flags[1], flags[2]
+    opens_record, supported, is_new, is_familiar = flags[0], flags[1], flags[2], flags[3]
     for text in range(len(offsets) - 1):
         stop = offsets[text]
         while stop < offsets[text + 1]:
             first, counted, odds, in_all = stop, 0, start_odds, 0.0
-            used = twice = 0
+            used = twice = n_fields = n_familiar = 0
             while stop == first or (stop < offsets[text + 1] and not opens_record[stop]):
                 if supported[stop] and not counted >> fields[stop] & 1:
                     counted |= 1 << fields[stop]
                     odds += field_odds[fields[stop]]
                 in_all += support[stop]
+                n_fields += fields[stop] != rest and not used >> fields[stop] & 1
+                n_familiar += is_familiar[stop]
                 twice |= used & 1 << fields[stop]
                 used |= 1 << fields[stop]
                 stop += 1
-            odds += weigh_line(seen, starts[first], ends[stop - 1], in_all, end_odds)
+            odds += weigh_line(seen, starts[first], ends[stop - 1], n_fields, in_all, form_odds)
+            if n_familiar == stop - first:
+                odds = allow_for_part(seen, ends[stop - 1], field_odds[fields[first]], odds)
             is_record, before = 1 / (1 + math.exp(-odds)), edge
             for span in range(first, stop):
                 field, after = fields[span], fields[span + 1] if span + 1 < stop else edge

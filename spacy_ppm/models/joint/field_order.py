@@ -14,7 +14,7 @@ _FIELD_AXES: dict[str, tuple[int, ...]] = {
     "could_repeat": (0, 1),
     "mistaken": (0, 1),
 }
-_FIELD_AXES |= dict.fromkeys(("records", "judged", "line_breaks", "line_ends"), ())
+_FIELD_AXES |= dict.fromkeys(("records", "judged", "line_breaks", "forms"), ())
 
 
 class FieldOrder:

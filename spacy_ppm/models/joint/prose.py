@@ -13,16 +13,19 @@ _SUPPORT_IN_PROSE = 0.1  # how often a heading or a sentence supports a given fi
 _RECORD_ODDS = 5.0  # nats for a line being a record, before looking at it
 # Prose can pass for a title or a name, but its words seldom favour a field by more nats than this.
 _MOST_IN_PROSE = 5.5
+_USUAL = 3.0  # the nats of a field that some 70% of records support
+_PART_ODDS = 1.0
 
-# A line opens in lower case, with a capital or with neither, and closes with a colon, a full stop
-# or neither. These give the class of each case and of each gap.
+# A line's form: it opens in lower case, with a capital or with neither; closes with a colon, a full
+# stop or neither; and has one field at most, two, or more. These give the classes.
 _OPENINGS = np.array([0, 1, 1, 1, 2])
 _CLOSINGS = np.full(N_GAPS, 2)
 _CLOSINGS[[COLON, STOP, DOT, GLUE]] = 0, 1, 1, 1
-_ENDS_OF_PROSE = np.array([[0.06, 0.9, 0.04], [0.15, 0.3, 0.55]])
+_SIZES = np.array([0, 0, 1, 2])
+_FORMS_OF_PROSE = np.array([[0.06, 0.9, 0.04], [0.15, 0.3, 0.55], [0.7, 0.22, 0.08]])
 # Until a list has been seen, only a colon tells.
-_ENDS_OF_RECORDS = _ENDS_OF_PROSE * [[1, 1, 1], [0.02, 1, 1]]
-_RARE_ENDS = np.array([[0.01, 0.01, 0.01], [0.001, 0.01, 0.01]])
+_FORMS_OF_RECORDS = _FORMS_OF_PROSE * [[1, 1, 1], [0.02, 1, 1], [1, 1, 1]]
+_RARE_FORMS = np.array([[0.01, 0.01, 0.01], [0.001, 0.01, 0.01], [0.01, 0.01, 0.01]])
 _PRIOR = 5  # records
 
 
@@ -31,7 +34,7 @@ class Telltales(NamedTuple):
 
     start: float
     fields: np.ndarray  # for each field that one of its spans supports
-    ends: np.ndarray  # [opening or closing, class]
+    forms: np.ndarray  # [opening or closing or size, class]
 
 
 def fit_telltales(fill: np.ndarray, counts: Tables) -> Telltales:
@@ -42,30 +45,55 @@ def fit_telltales(fill: np.ndarray, counts: Tables) -> Telltales:
     in_record[-1] = _SUPPORT_IN_PROSE  # words in no field tell nothing
     in_prose = np.minimum(in_record, _SUPPORT_IN_PROSE)
     absent = np.log((1 - in_record) / (1 - in_prose))
-    seen = counts["line_ends"].sum(1, keepdims=True)
-    ends = (counts["line_ends"] + _PRIOR * _ENDS_OF_RECORDS + seen * _RARE_ENDS) / (seen + _PRIOR)
-    ends = np.log(ends / _ENDS_OF_PROSE)
-    ends[0, 0] = 0  # lower case tells nothing: a list without capitals has prose without them
-    return Telltales(absent.sum() + _RECORD_ODDS, np.log(in_record / in_prose) - absent, ends)
+    seen = counts["forms"].sum(1, keepdims=True)
+    forms = (counts["forms"] + _PRIOR * _FORMS_OF_RECORDS + seen * _RARE_FORMS) / (seen + _PRIOR)
+    forms = np.log(forms / _FORMS_OF_PROSE)
+    forms[0, 0] = 0  # lower case tells nothing: a list without capitals has prose without them
+    forms[2] = np.minimum(forms[2], 0)  # fields speak for a record only by their support
+    return Telltales(absent.sum() + _RECORD_ODDS, np.log(in_record / in_prose) - absent, forms)
 
 
 @jit
-def weigh_line(seen: np.ndarray, first: int, stop: int, support: float, ends: np.ndarray) -> float:
-    """What a line's words tell, whatever their fields. They favour those by `support` nats."""
+def weigh_line(
+    seen: np.ndarray, first: int, stop: int, n_fields: int, support: float, forms: np.ndarray
+) -> float:
+    """What a line tells, whichever fields it has. Its words favour those by `support` nats."""
     opening, closing = _OPENINGS[seen[first, CASE]], _CLOSINGS[seen[stop - 1, NEXT_GAP]]
-    return ends[0, opening] + ends[1, closing] + max(support - _MOST_IN_PROSE * (stop - first), 0)
+    form = forms[0, opening] + forms[1, closing] + forms[2, _SIZES[min(n_fields, 3)]]
+    return form + max(support - _MOST_IN_PROSE * (stop - first), 0)
+
+
+@jit
+def allow_for_part(seen: np.ndarray, stop: int, opening_odds: float, odds: float) -> float:
+    """The odds of a line whose words are all familiar, which may be part of a record: "Reno, NV".
+
+    `opening_odds` are those of its first field.
+    """
+    may_be_part = opening_odds > _USUAL and seen[stop - 1, NEXT_GAP] != COLON
+    return max(odds, _PART_ODDS) if may_be_part else odds
 
 
 def count_support(spans: Spans, supported: np.ndarray, n_fields: int) -> Tables:
     """How many records have support for each field, and how many were looked at."""
-    records = np.cumsum(spans.opens_record)
-    found = np.unique((records * n_fields + spans.fields)[supported & (spans.fields != NO_FIELD)])
-    counts = np.bincount(found % n_fields, minlength=n_fields)
-    return {"supported": counts.astype(float), "judged": np.array(float(spans.opens_record.sum()))}
+    found = _fields_of_records(spans, supported, n_fields)
+    return {"supported": found.sum(0, float), "judged": np.array(float(len(found)))}
 
 
-def count_line_ends(seen: np.ndarray, records: np.ndarray) -> Tables:
+def count_forms(seen: np.ndarray, records: np.ndarray, spans: Spans, n_fields: int) -> Tables:
     """`records` numbers each word's record."""
     firsts = np.diff(records, prepend=-1) != 0
-    classes = _OPENINGS[seen[firsts, CASE]], _CLOSINGS[seen[np.roll(firsts, -1), NEXT_GAP]]
-    return {"line_ends": np.array([np.bincount(side, minlength=3) for side in classes], float)}
+    sizes = _fields_of_records(spans, True, n_fields).sum(1)
+    classes = (
+        _OPENINGS[seen[firsts, CASE]],
+        _CLOSINGS[seen[np.roll(firsts, -1), NEXT_GAP]],
+        _SIZES[np.minimum(sizes, 3)],
+    )
+    return {"forms": np.array([np.bincount(kind, minlength=3) for kind in classes], float)}
+
+
+def _fields_of_records(spans: Spans, counted: np.ndarray | bool, n_fields: int) -> np.ndarray:
+    """Whether each [record, field] has one of the spans that are counted."""
+    records, kept = np.cumsum(spans.opens_record) - 1, counted & (spans.fields != NO_FIELD)
+    found = np.zeros((spans.opens_record.sum(), n_fields), bool)
+    found[records[kept], spans.fields[kept]] = True
+    return found
