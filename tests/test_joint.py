@@ -412,3 +412,40 @@ def test_a_field_that_only_corrections_have_does_not_take_every_unknown_word():
     )
     records = list(spacy_ppm.extract(write(rows, REFERENCE), nlp))
     assert all(record["fields"].get("shelf", "0").isdigit() for record in records)
+
+
+def contacts(size, seed):
+    rows, rng = table("addresses", ["recipient", "city"], size, seed), random.Random(seed)
+    for row in rows:
+        row["zip"] = str(rng.randint(10000, 99999))
+        row["phone"] = "+48 " + " ".join(str(rng.randint(100, 999)) for _ in range(3))
+        row["email"] = f"{letters(row['recipient']).lower()[:8]}{rng.randint(1, 99)}@example.org"
+    return rows
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "2021-05-{day} {recipient}, {zip} {city} {n},{day} €",
+        "{recipient} {city} {zip} 2021-05-{day}",
+        "{recipient}, {zip} {city} {day}.11.2019",
+        "{n}7 {recipient}, {zip} {city}",
+    ],
+)
+def test_a_field_that_the_list_lacks_takes_no_prices_dates_or_ids(style):
+    rows = [row | {"n": 100 + 7 * i, "day": 10 + i % 19} for i, row in enumerate(contacts(100, 1))]
+    records = extract(write(rows, style), contacts(40, 0))
+    assert not any(record["fields"].keys() & {"phone", "email"} for record in records)
+    assert [record["fields"].get("zip") for record in records] == [row["zip"] for row in rows]
+
+
+@pytest.mark.parametrize("end", ["$45", "€45", "45 €", "2021-05-23"])
+def test_a_code_beside_a_price_or_a_date_is_still_found(end):
+    fields = from_kb(contacts(100, 0))(f"Ana Belk, Reno 89501 {end}")._.ppm_record["fields"]
+    assert fields == {"recipient": "Ana Belk", "city": "Reno", "zip": "89501"}
+
+
+def test_phones_that_the_rule_does_not_know_are_still_found():
+    rows = [row | {"phone": row["phone"][4:]} for row in contacts(100, 1)]
+    records = extract(write(rows, "{recipient}, {city}, {phone}"), contacts(100, 0))
+    assert [record["fields"].get("phone") for record in records] == [row["phone"] for row in rows]

@@ -119,6 +119,14 @@ _EMAIL = Rule(
     starts="A-Za-z0-9À-ÿ",
 )
 
+_DECIMAL = r"\d{1,20}(?:[.,'’]\d{1,20}){0,5}"
+_SIGNS = "$€£¥₹₽₩₺₪"
+# The digits of an unmistakable price or date. A sign between two numbers may belong to either.
+_PRICE_OR_DATE = (
+    rf"(?<=[{_SIGNS}]){_DECIMAL}|(?<!\d[.,]){_DECIMAL}(?={_SPACE}?[{_SIGNS}](?!{_SPACE}?\d))"
+    rf"|{_OPEN}(?:{_YEAR}[-/.][01]\d[-/.][0-3]\d|[0-3]?\d[-/.][0-3]?\d[-/.]{_YEAR}){_CLOSE}"
+)
+
 _BREAK = rf"(?:{_SPACE}?[-‐‑–./]{_SPACE}?|{_SPACE})"
 _PHONE = Rule(
     rf"{_OPEN}(?:(?:\+?1{_BREAK}?)?(?:\(\d{{3}}\){_BREAK}?|\d{{3}}{_BREAK})\d{{3}}{_BREAK}\d{{4}}"
@@ -141,6 +149,7 @@ _PHONE = Rule(
     ),
     announced=rf"\d(?:{_BREAK}?\d){{4,12}}",
     starts=_DIGITS + "+(",
+    lookalikes=_PRICE_OR_DATE,
 )
 
 _DOI = Rule(
@@ -164,8 +173,6 @@ _ISBN = Rule(
     starts=_DIGITS,
 )
 
-_DECIMAL = r"\d{1,20}(?:[.,'’]\d{1,20}){0,5}"
-_SIGNS = "$€£¥₹₽₩₺₪"
 _AMOUNT = rf"(?:\d{{1,3}}(?:{_SPACE}\d{{3}}){{1,3}}(?:,\d\d)?(?!\d)|{_DECIMAL})(?:[.,]-)?"
 _PRICE = Rule(
     rf"(?:(?:US|R|A|C|NZ|HK)\$|[{_SIGNS}]){_SPACE}?{_AMOUNT}(?:[kKM]\b| (?:mil|million)\b)?"
@@ -190,6 +197,7 @@ _ZIP = Rule(
     examples=_values("10027|60614|94110|02139|30305-1742"),
     starts="0-9",
     learnable=True,
+    lookalikes=_PRICE_OR_DATE,
 )
 _POSTCODE = Rule(
     r"\d{5}(?:[-–]\d{3,4})?|\d{6}|\d{4} ?[A-Z]{2}\b|\d{4}-\d{3}"  # most, NL, PT
@@ -201,6 +209,7 @@ _POSTCODE = Rule(
     examples=_values("10027|30305-1742|80331|SW4 7AB|M14 5TQ|K2P 1L4|1017 CT|01310-100"),
     announced=r"\d{4}",
     starts=_DIGITS + "A-Za-z",
+    lookalikes=_PRICE_OR_DATE,
 )
 
 _VULGAR = "¼-¾⅐-⅞"

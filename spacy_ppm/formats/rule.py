@@ -37,6 +37,7 @@ class Rule:
     starts: str = ""
     broad: bool = False  # it matches the values of many kinds of field
     learnable: bool = False  # a few hundred values and the cues tell as much as a search does
+    lookalikes: str = ""  # what may pass for a value but is none; `starts` holds for it too
 
     def __post_init__(self) -> None:
         for part in "names", "cues", "examples", "leads":

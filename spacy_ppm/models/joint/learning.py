@@ -9,10 +9,10 @@ from ...words import scan
 from ..method import Batch, Settings
 from .choice import choose
 from .cuts import cut_at_anchor, find_anchor, without_prejudice
-from .decoder import ANY
+from .decoder import ANY, LAST
 from .layout import Findings, JointLayout
 from .lessons import Lessons
-from .model import Model
+from .model import Model, Reading
 from .prose import count_forms, count_support
 from .vocabulary import Vocabulary, find_bonds, find_connectors, shared_words
 
@@ -20,6 +20,8 @@ _SAMPLE_CHARS = 140_000
 _SAMPLE_TEXTS = 1400
 _FEWEST_TEXTS = 10
 _EARLY_ROUNDS = 3  # these settle the broad lines, for which a third of the sample is enough
+_FEW_MATCHES = 0.005  # a word
+_DOUBT = 2.0  # nats a word
 
 
 def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> JointLayout:
@@ -47,8 +49,8 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
         if done:
             layout = fit(findings)
         heat = weights.first_heat + (1 - weights.first_heat) * done / weights.rounds
-        from_others = vocabulary.from_others() if done > n_early else None
-        decoding = model.decode(reading, layout, heat, from_others)
+        extra = vocabulary.from_others() if done > n_early else None
+        decoding = model.decode(reading, layout, heat, extra if done else _doubts(model, whole))
         _, own, lattice = decoding
         roles = model.roles(lattice, len(own))
 
@@ -77,6 +79,18 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
     words = (words + vocabulary.scores()).only(shared)
     shared_bonds = bonds[0][np.isin(bonds[1:], shared).all(0)]
     return fit(Findings(model.labels, counts, words, shared_bonds, anchor))
+
+
+def _doubts(model: Model, reading: Reading) -> np.ndarray:
+    """Scores against the fields whose rules find hardly anything in the list.
+
+    Records usually have them, so they would start by taking stray words, and learn to keep them.
+    """
+    scores = np.zeros((3, len(model.labels) + 1), np.float32)
+    for (rule, field, score), hint in zip(model.searches, reading.hints, strict=False):
+        if score > 0 and not rule.broad and len(hint.found) < _FEW_MATCHES * len(reading.seen):
+            scores[:LAST, field] = -_DOUBT
+    return scores
 
 
 def _sample(batch: Batch, share: float) -> Batch:

@@ -33,6 +33,7 @@ from .weights import Weights
 _STYLE_SAMPLE = 2000  # values a field
 _MANY_VALUES = 200  # enough to stand in for a learnable rule
 _RULE_ALONE = 5.0  # nats for a match, and against a word outside one, where that is all there is
+_LOOKALIKE = -8.0  # nats for a word of what only passes for a match
 _NO_BREAKS = np.zeros(0, np.float32)
 
 
@@ -87,6 +88,8 @@ class Model:
                 if n_values < enough:
                     searches.append((rule, number, weights.rule + 2 * alone))
                     leaning[:LAST, number] = -alone
+                if rule.lookalikes:
+                    searches.append((Rule(rule.lookalikes, starts=rule.starts), number, _LOOKALIKE))
         prior = _style_of_values(values) | {
             "novelty": novelty,
             "leaning": leaning,
@@ -123,7 +126,7 @@ class Model:
         rest, links = len(self.labels), find_links(text)
         if len(links):
             # A link stays out of every field but one whose rule matches it.
-            for found, field, _ in hints.copy():
+            for found, field, _ in [hint for hint in hints if hint.score > 0]:
                 claimed = links[np.isin(links[:, 1], found[:, 1])]
                 hints.append(Hint(claimed, field, 2 * self.weights.link))
             hints.append(Hint(links, rest, self.weights.link))
