@@ -1,7 +1,6 @@
 """From the lattice to spans: each word's likeliest field, with a score that can be trusted."""
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -164,18 +163,36 @@ def _judge_runs(
                 ends[span] = word_ends[ends[span] - 1] - text_starts[text]
 
 
-def rename(spans: Spans, renames: Mapping[int, int]) -> Spans:
-    """Neighbours that then share a field become one span, as sure as the least sure of them."""
-    fields = spans.fields.copy()
-    for old, new in renames.items():
-        fields[spans.fields == old] = new
-    firsts = np.flatnonzero(spans.opens_record | (fields != np.roll(fields, 1)))
-    ends, scores = (
-        np.maximum.reduceat(spans.ends, firsts),
-        np.minimum.reduceat(spans.scores, firsts),
-    )
-    offsets, opens_record = np.searchsorted(firsts, spans.offsets), spans.opens_record[firsts]
-    return Spans(offsets, spans.starts[firsts], ends, fields[firsts], scores, opens_record)
+def rename(spans: Spans, renames: np.ndarray) -> Spans:
+    """Give each span `renames[field]`, in place.
+
+    Neighbours that then share a field become one span, as sure as the least sure of them.
+    """
+    n = _rename(*spans, renames)
+    return Spans(spans.offsets, *[column[:n] for column in spans[1:]])
+
+
+@jit
+def _rename(
+    offsets: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    fields: np.ndarray,
+    scores: np.ndarray,
+    opens_record: np.ndarray,
+    renames: np.ndarray,
+) -> int:
+    n = first = 0
+    for text in range(1, len(offsets)):
+        for span in range(first, offsets[text]):
+            field = renames[fields[span]]
+            if opens_record[span] or field != fields[n - 1]:
+                starts[n], fields[n], scores[n] = starts[span], field, scores[span]
+                opens_record[n] = opens_record[span]
+                n += 1
+            ends[n - 1], scores[n - 1] = ends[span], min(scores[n - 1], scores[span])
+        first, offsets[text] = offsets[text], n
+    return n
 
 
 def fit_judge(transitions: np.ndarray, fill: np.ndarray, counts: Tables, coverage: float) -> Judge:

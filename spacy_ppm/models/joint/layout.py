@@ -1,10 +1,11 @@
 """What has been learned from one list, and the step from counts to it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ...spans import NO_FIELD
 from ..method import Settings, State
 from .choice import Judge, fit_judge
 from .cuts import Anchor, favour_anchor
@@ -57,7 +58,7 @@ class JointLayout(NamedTuple):
     bonds: Lookup
     breaks: np.ndarray  # the score of a record break by its line breaks; empty for a list of lines
     judge: Judge
-    renames: dict[int, int]  # hidden fields, and those that corrections call by another name
+    renames: np.ndarray  # the field that each field's words are given; empty if all keep theirs
     shown: State  # for people
 
     def summary(self) -> State:
@@ -109,10 +110,17 @@ def fit_layout(
         favour_anchor(grammar, breaks, findings.anchor)
     breaks = breaks if settings.split else breaks[:0]
     bonds = Lookup.of_keys(findings.bonds)
-    renames = dict(enumerate(hosts, n_shown))
-    renames |= {old: renames.get(new, new) for old, new in lessons.renames().items()}
+    renames = _renames(n_shown, hosts, lessons.renames())
     traits = lessons.traits.lookup()
     return JointLayout(findings, learned, traits, grammar, bonds, breaks, judge, renames, shown)
+
+
+def _renames(n_shown: int, hosts: Sequence[int], corrected: Mapping[int, int]) -> np.ndarray:
+    """For hidden fields, and those that corrections call by another name."""
+    if not hosts and not corrected:
+        return np.zeros(0, np.int64)
+    homes = [*range(n_shown), *hosts, NO_FIELD]  # NO_FIELD counts from the end
+    return np.array([homes[corrected.get(field, field)] for field in range(len(homes))], np.int64)
 
 
 def _coverage(in_kb: np.ndarray, in_list: np.ndarray) -> float:

@@ -39,7 +39,7 @@ class JointMethod:
         reading = self._model.read(batch, layout.bonds, len(layout.breaks) > 0)
         decoding = self._model.decode(reading, layout)
         spans, _ = choose(reading.words, reading.seen, decoding, layout.judge)
-        return rename(spans, layout.renames) if layout.renames else spans
+        return rename(spans, layout.renames) if len(layout.renames) else spans
 
     def study(
         self, examples: Batch, lessons: State | None = None, layout: State | None = None
