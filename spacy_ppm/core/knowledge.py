@@ -64,15 +64,9 @@ class Knowledge:
 
     def vouch(self, examples: Mapping[str, Field]) -> None:
         """Let a starter back the declared fields whose values in the examples are like its own."""
-        from ..files.kb.starters import all_starters
-
-        new = [
-            name
-            for name in self.declared
-            if name in examples and name not in self.vouched
-            if is_like_a_starters(name, examples[name], all_starters())
-        ]
-        if new:
+        names = [name for name in self.declared if name in examples and name not in self.vouched]
+        starters = list(self._starters()) if names else []
+        if new := [name for name in names if is_like_a_starters(name, examples[name], starters)]:
             self.vouched = (*self.vouched, *new)
             self._change(self.kb, self.declared)
 
@@ -110,14 +104,11 @@ class Knowledge:
 
     @built_once
     def backed(self) -> Backing:
-        from ..files.kb.starters import all_starters
-
         fields = {name: self.fields.get(name, Field()) for name in self.labels}
         if self.kb.starters:
             return Backing("", self.fields, {}, {}, tuple(self.kb.starters[0]))
-        starters = all_starters() if self.backing and self.method_name == "joint" else ()
         ruled = [name for name, rules in self.rules.items() if rules]
-        return back(fields, starters, ruled, self.vouched)
+        return back(fields, self._starters(), ruled, self.vouched)
 
     @built_once
     def published(self) -> "PublishedMethod":
@@ -176,6 +167,12 @@ class Knowledge:
 
     def __setstate__(self, state: State) -> None:
         self.load_state(state)
+
+    def _starters(self) -> Iterable[Source]:
+        """Those that may back the KB."""
+        from ..files.kb.starters import all_starters
+
+        return all_starters() if self.backing and self.method_name == "joint" else ()
 
     def _change(self, kb: KnowledgeBase, declared: tuple[str, ...]) -> None:
         forget_built(self)
