@@ -13,7 +13,7 @@ from .decoder import ANY, LAST
 from .layout import Findings, JointLayout
 from .lessons import Lessons
 from .model import Model, Reading
-from .prose import count_forms, count_support
+from .prose import count_telltales
 from .vocabulary import Vocabulary, find_bonds, find_connectors, shared_words
 
 _SAMPLE_CHARS = 140_000
@@ -74,8 +74,7 @@ def learn(model: Model, batch: Batch, settings: Settings, lessons: Lessons) -> J
     starts = spans.starts + whole.words.shifts(spans.offsets)
     records = np.searchsorted(starts[spans.opens_record], whole.words.starts, "right")
     shared = shared_words(keys, records)
-    counts |= count_support(spans, supported, roles.shape[2])
-    counts |= count_forms(whole.seen, records, spans, roles.shape[2])
+    counts |= count_telltales(whole.seen, records, spans, supported, roles.shape[2])
     words = (words + vocabulary.scores()).only(shared)
     shared_bonds = bonds[0][np.isin(bonds[1:], shared).all(0)]
     return fit(Findings(model.labels, counts, words, shared_bonds, anchor))

@@ -25,7 +25,7 @@ from .lessons import Lessons
 from .lexicon import ELSEWHERE, OWN, UNKNOWN, Lexicon, build_lexicon
 from .lookup import Lookup, sum_rows
 from .observations import GROUP, IS_LAST, KIND, LINE_BREAKS, N_KINDS, NUMERAL, POSITION, observe
-from .prose import count_forms, count_support
+from .prose import count_telltales
 from .style import Tables, count_style, style_of_kb
 from .traits import add_traits, find_traits
 from .weights import Weights
@@ -192,14 +192,12 @@ class Model:
             places + np.where(own, ELSEWHERE, UNKNOWN), roles[ANY] - in_own, 3 * N_KINDS
         )
         may_repeat = repeat_limits(self.prior["repeats"], self.weights)
-        no_spans = Spans.from_rows([])
         return {
             **count_style(seen, roles),
             **count_grammar(lattice, seen, own, may_repeat, split),
             "novelty": novelty.reshape(N_KINDS, 3, n_fields),
             "mistaken": np.zeros((n_fields, n_fields)),  # only corrections can show this
-            **count_support(no_spans, np.zeros(0, bool), n_fields),
-            **count_forms(seen[:0], own[:0], no_spans, n_fields),
+            **count_telltales(seen[:0], own[:0], Spans.from_rows([]), np.zeros(0, bool), n_fields),
         }
 
 

@@ -73,14 +73,13 @@ def allow_for_part(seen: np.ndarray, stop: int, opening_odds: float, odds: float
     return max(odds, _PART_ODDS) if may_be_part else odds
 
 
-def count_support(spans: Spans, supported: np.ndarray, n_fields: int) -> Tables:
-    """How many records have support for each field, and how many were looked at."""
-    found = _fields_of_records(spans, supported, n_fields)
-    return {"supported": found.sum(0, float), "judged": np.array(float(len(found)))}
+def count_telltales(
+    seen: np.ndarray, records: np.ndarray, spans: Spans, supported: np.ndarray, n_fields: int
+) -> Tables:
+    """How many records were looked at, support each field, and have each form.
 
-
-def count_forms(seen: np.ndarray, records: np.ndarray, spans: Spans, n_fields: int) -> Tables:
-    """`records` numbers each word's record."""
+    `records` numbers each word's record.
+    """
     firsts = np.diff(records, prepend=-1) != 0
     sizes = _fields_of_records(spans, True, n_fields).sum(1)
     classes = (
@@ -88,7 +87,11 @@ def count_forms(seen: np.ndarray, records: np.ndarray, spans: Spans, n_fields: i
         _CLOSINGS[seen[np.roll(firsts, -1), NEXT_GAP]],
         _SIZES[np.minimum(sizes, 3)],
     )
-    return {"forms": np.array([np.bincount(kind, minlength=3) for kind in classes], float)}
+    return {
+        "supported": _fields_of_records(spans, supported, n_fields).sum(0, float),
+        "judged": np.array(float(len(sizes))),
+        "forms": np.array([np.bincount(kind, minlength=3) for kind in classes], float),
+    }
 
 
 def _fields_of_records(spans: Spans, counted: np.ndarray | bool, n_fields: int) -> np.ndarray:
